@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import redis
 
-from tests.runtime.documents import call, delay, fan_out, task
 from tests.runtime.service import Service
 from tests.support.cluster import Cluster
+from tests.support.documents import call, delay, fan_out, task
 from tests.support.server import Refused
 
 ITEMS = 4

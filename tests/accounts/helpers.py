@@ -9,17 +9,10 @@ from rest_framework.test import APIClient
 from playbooks.accounts import tokens
 from playbooks.api.docs import openapi_json
 from playbooks.models import AuditEntry, User
+from tests.support.documents import echo
 
 PASSWORD = "seven green heron"
-HELLO = {
-    "format": 1,
-    "name": "Hello",
-    "tasks": [
-        {"name": "Start", "type": "start"},
-        {"name": "Echo", "type": "set", "config": {"value": "{{ $.DataSource }}"}},
-    ],
-    "links": [{"from": "Start", "to": "Echo"}],
-}
+HELLO = echo(name="Hello")
 
 
 def user(role, name=None):

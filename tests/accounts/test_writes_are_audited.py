@@ -6,22 +6,19 @@ from rest_framework.test import APIClient
 
 from playbooks.models import AuditEntry
 from tests.accounts.helpers import HELLO, PASSWORD, acting_as, code_for, operations, user
+from tests.support.documents import playbook, task
 from tests.support.http_mock import HttpMock
 from tests.support.server import eventually
 
 CHANGE_NOTHING = """checkDocument previewSetting renameTask rehearseDocument readInput readInputFile readCurl
     previewRerun previewSchedule runTests inspectInvitation"""
-WAITS = {
-    "format": 1,
-    "name": "Waits",
-    "tasks": [
-        {"name": "Start", "type": "start"},
-        {"name": "Ask", "type": "approval", "config": {"title": "Go on?", "choices": ["yes"]}},
-        {"name": "Meet", "type": "correlate", "config": {"domain": "d", "requiredMergeIds": ["a", "b"]}},
-        {"name": "Rest", "type": "delay", "config": {"seconds": 3600}},
-    ],
-    "links": [{"from": "Start", "to": name} for name in ("Ask", "Meet", "Rest")],
-}
+WAITS = playbook(
+    task("Ask", "approval", title="Go on?", choices=["yes"]),
+    task("Meet", "correlate", domain="d", requiredMergeIds=["a", "b"]),
+    task("Rest", "delay", seconds=3600),
+    links="Start > Ask, Start > Meet, Start > Rest",
+    name="Waits",
+)
 
 
 class Witness:

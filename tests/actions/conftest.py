@@ -11,6 +11,7 @@ from engine.values import dumps
 from playbooks.actions.base import CallContext
 from playbooks.actions.http import Http
 from tests.support.certificates import Authority
+from tests.support.documents import chain, each, merge
 from tests.support.http_mock import HttpMock
 lazy from playbooks.api.connection_serializers import ConnectionSerializer
 
@@ -36,16 +37,9 @@ def call(url="", data=None, context=None, **config):
     return perform(Http, {"url": url, **config}, data, context)
 
 
-def for_each(task, **unwind):
-    condition = {"groupBy": "Playbook Instance", "dataJsonPath": "$.Do.returnData"}
-    tasks = [
-        {"name": "Start", "type": "start"},
-        {"name": "Each", "type": "unwind", "config": {"items": "{{ $.DataSource.items }}"} | unwind},
-        {"name": "Do"} | task,
-        {"name": "All", "type": "merge", "config": {"condition": condition, "onFailure": "continue"}},
-    ]
-    links = [{"from": "Start", "to": "Each"}, {"from": "Each", "to": "Do"}, {"from": "Do", "to": "All"}]
-    return {"format": 1, "name": "Each", "tasks": tasks, "links": links}
+def for_each(work, concurrency=None):
+    gather = merge("All", "$.Do.returnData", onFailure="continue")
+    return chain(each(concurrency=concurrency), {"name": "Do"} | work, gather, name="Each")
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from websockets.sync.client import connect
 
+from tests.support.documents import each, playbook, task
 from tests.support.http_mock import Answer, HttpMock, Raw
 from tests.support.server import Server
 from tests.support.smtp_mock import SmtpMock
@@ -52,23 +53,14 @@ CALL = {
     "query": {"how": "{{ $.Each.returnData[1] }}"},
     "json": {},
 }
-DOCUMENT = {
-    "format": 1,
-    "name": "Echoes",
-    "tasks": [
-        {"name": "Start", "type": "start"},
-        {"name": "Each", "type": "unwind", "config": {"items": "{{ $.DataSource }}"}},
-        {"name": "Call", "type": "http", "config": CALL, "retry": {"attempts": 2, "delay": 0}},
-        {"name": "Print", "type": "code", "config": {"code": "print(data)\nreturn data"}},
-        {"name": "Mail", "type": "email", "config": {"connection": "smtp", "to": "b@example.com"}},
-    ],
-    "links": [
-        {"from": "Start", "to": "Each"},
-        {"from": "Start", "to": "Mail"},
-        {"from": "Each", "to": "Call"},
-        {"from": "Call", "to": "Print"},
-    ],
-}
+DOCUMENT = playbook(
+    each("{{ $.DataSource }}"),
+    task("Call", "http", **CALL, retry={"attempts": 2, "delay": 0}),
+    task("Print", "code", code="print(data)\nreturn data"),
+    task("Mail", "email", connection="smtp", to="b@example.com"),
+    links="Start > Each > Call > Print, Start > Mail",
+    name="Echoes",
+)
 
 
 def watch(server, run):

@@ -1,34 +1,16 @@
 import json
 import subprocess
-from itertools import pairwise
 
 import pytest
 
+from tests.support.documents import chain, each, merge, task
 from tests.support.server import PROGRAM, Refused
 
 
-def task(name, type, **config):
-    return {"name": name, "type": type, "config": config}
-
-
-def chain(*tasks, name="Chain", **more):
-    """A playbook whose tasks follow one another from Start."""
-    tasks = [{"name": "Start", "type": "start"}, *tasks]
-    links = [{"from": first["name"], "to": second["name"]} for first, second in pairwise(tasks)]
-    return {"format": 1, "name": name, "tasks": tasks, "links": links, **more}
-
-
-def echo(**more):
-    return chain(task("Echo", "set", value="{{ $.DataSource }}"), **more)
-
-
 def fan_out(value="{{ $.Each.returnData }}", **more):
-    return chain(
-        task("Each", "unwind", items="{{ $.DataSource }}"),
-        task("Work", "set", value=value),
-        task("All", "merge", condition={"groupBy": "Playbook Instance", "dataJsonPath": "$.Work.returnData"}),
-        **more,
-    )
+    """The input is the list."""
+    work = task("Work", "set", value=value)
+    return chain(each("{{ $.DataSource }}"), work, merge("All", "$.Work.returnData"), **more)
 
 
 def create(api, document):

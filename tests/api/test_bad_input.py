@@ -3,7 +3,8 @@ import uuid
 import pytest
 from django.db import OperationalError, connection
 
-from tests.api.helpers import echo, fields, refusal
+from tests.api.helpers import fields, refusal
+from tests.support.documents import echo
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.api.helpers import anabranch, chain, echo, task, write
+from tests.api.helpers import anabranch, write
+from tests.support.documents import chain, echo, task
 from tests.support.server import ROOT, environment
 
 

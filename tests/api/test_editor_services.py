@@ -1,6 +1,7 @@
 import pytest
 
-from tests.api.helpers import chain, create, echo, fan_out, fields, instances, refusal, save, task
+from tests.api.helpers import create, fan_out, fields, instances, refusal, save
+from tests.support.documents import chain, echo, task
 from tests.support.server import Api
 
 

@@ -4,8 +4,9 @@ import jsonschema
 import pytest
 
 from playbooks import playbook_files
-from tests.api.helpers import chain, create, echo, refusal, task
+from tests.api.helpers import create, refusal
 from tests.api.test_playbooks import AWKWARD
+from tests.support.documents import chain, echo, task
 from tests.support.server import ROOT
 
 
@@ -16,7 +17,7 @@ def test_an_export_is_readable_and_the_same_whatever_the_order_of_our_own_keys()
     }
     text = playbook_files.export(shuffled, data=False)
     assert text == playbook_files.export(document, data=False)
-    assert text.startswith(b'{\n  "format": 1,\n  "name": "Chain",\n')
+    assert text.startswith(b'{\n  "format": 1,\n  "name": "Test",\n')
     assert "Grüße" in text.decode()
     assert json.dumps(json.loads(text.decode())) == json.dumps(document)
 

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playbooks.api.clipping import clip
-from tests.api.helpers import chain, echo, fan_out, fields, instances, refusal, task
+from tests.api.helpers import fan_out, fields, instances, refusal
+from tests.support.documents import chain, echo, task
 from tests.support.server import eventually
 
 JSON = st.recursive(

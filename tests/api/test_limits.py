@@ -11,7 +11,8 @@ from dataclasses import fields as limit_fields
 import pytest
 
 from playbooks.limits import Limits, setting_name
-from tests.api.helpers import anabranch, chain, create, echo, fan_out, refusal, task, write
+from tests.api.helpers import anabranch, create, fan_out, refusal, write
+from tests.support.documents import chain, echo, task
 from tests.support.server import ROOT, Refused, Server, environment
 
 LOW = {

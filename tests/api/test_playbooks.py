@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.api.helpers import chain, create, echo, fields, refusal, save, task
+from tests.api.helpers import create, fields, refusal, save
+from tests.support.documents import chain, echo, task
 from tests.support.server import Refused
 
 AWKWARD = {"z": 2**130, "10": 9007199254740993, "1": 1.0, "a": "nul \0, half \ud800, 😀, <b>"}

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from playbooks import cli
-from tests.api.helpers import chain, create, echo, save, write
+from tests.api.helpers import create, save, write
+from tests.support.documents import chain, echo
 from tests.support.server import Server
 
 

@@ -1,6 +1,6 @@
 """Playbook data for tasks that no run has reached."""
 
-from tests.support.editor import playbook, task
+from tests.support.documents import playbook, task
 
 
 def rehearse(api, document, name, **more):

@@ -1,6 +1,7 @@
 import uuid
 
-from tests.api.helpers import chain, echo, fan_out, fields, refusal, save, task
+from tests.api.helpers import fan_out, fields, refusal, save
+from tests.support.documents import chain, echo, task
 from tests.support.http_mock import Answer, HttpMock
 from tests.support.server import Api
 

@@ -2,8 +2,9 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
-from tests.api.helpers import chain, echo, fan_out, fields, instances, refusal, task
+from tests.api.helpers import fan_out, fields, instances, refusal
 from tests.api.test_playbooks import AWKWARD
+from tests.support.documents import chain, echo, task
 from tests.support.server import eventually
 
 
@@ -111,7 +112,7 @@ def test_the_overview_counts_ranks_and_says_what_waits(api):
     ]
     assert sorted(counted) == [("failed", 1), ("succeeded", 1), ("waiting", 1)]
     [duration], [failing], [held] = overview["durations"], overview["failingTasks"], overview["waiting"]
-    assert (duration["runs"], duration["playbookName"]) == (2, "Chain")
+    assert (duration["runs"], duration["playbookName"]) == (2, "Test")
     assert duration["medianMs"] >= 50
     assert (failing["task"], failing["failures"], failing["instances"]) == ("Check", 1, 2)
     assert failing["lastRun"] == failed["id"]

@@ -17,7 +17,8 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from tests.api.helpers import chain, echo, instances, task
+from tests.api.helpers import instances
+from tests.support.documents import chain, echo, task
 from tests.support.http_mock import HttpMock
 from tests.support.server import PASSWORD, Server, eventually
 

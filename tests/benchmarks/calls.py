@@ -9,7 +9,7 @@ import urllib3
 
 from tests.benchmarks.joins import EACH, flat
 from tests.benchmarks.timing import finished, fresh_server, seconds
-from tests.engine.building import merge, playbook, task
+from tests.support.documents import merge, playbook, task
 from tests.support.server import Process, free_port
 
 SLOW_SERVICE = """

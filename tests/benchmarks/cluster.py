@@ -9,8 +9,8 @@ import psutil
 import psycopg
 
 from tests.benchmarks.timing import finished, fresh_server, megabytes_in_use, seconds
-from tests.runtime.documents import chain, delay, double, fan_out
 from tests.support.cluster import Cluster, missing_programs
+from tests.support.documents import chain, delay, double, fan_out
 from tests.support.server import eventually
 
 CLIENTS = 16

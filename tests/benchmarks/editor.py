@@ -5,7 +5,8 @@ from statistics import median
 from tests.benchmarks.pages import _WHEN_SHOWN, times_to_show
 from tests.benchmarks.timing import fresh_server, heading, row
 from tests.support.browser import chromium, new_context, sign_in
-from tests.support.editor import Editor, playbook, task
+from tests.support.documents import playbook, task
+from tests.support.editor import Editor
 
 SIZES = (2, 200, 2000)
 COLUMNS = 10

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.benchmarks.joins import ALL, DOUBLE, EACH, FAN_OUT, flat
 from tests.benchmarks.timing import finished, fresh_server, heading, row, seconds
-from tests.engine.building import merge, playbook, task
+from tests.support.documents import merge, playbook, task
 from tests.support.server import PROGRAM
 
 FEATURES = {}

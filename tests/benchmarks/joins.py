@@ -5,7 +5,7 @@ import uuid
 from contextlib import closing
 
 from tests.benchmarks.timing import finished, fresh_server, heading, megabytes_in_use, row, seconds
-from tests.engine.building import merge, playbook, task
+from tests.support.documents import merge, playbook, task
 
 SIZES = (1000, 10_000, 100_000)
 DOUBLED = "$.Double.returnData"

@@ -11,8 +11,9 @@ from statistics import median
 
 from websockets.sync.client import connect
 
-from tests.e2e.run_documents import delays, echo, scores
+from tests.e2e.run_documents import delays, scores
 from tests.support.browser import chromium, new_context, sign_in
+from tests.support.documents import echo
 from tests.support.server import Server, eventually
 
 TRIES = 7

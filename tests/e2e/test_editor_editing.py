@@ -4,12 +4,13 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.editor import Editor, chain, middle, playbook, task
+from tests.support.documents import playbook, task
+from tests.support.editor import Editor, middle, stages
 from tests.support.server import eventually
 
 
 def test_every_kind_of_edit_is_one_step_of_undo_and_redo(page, server):
-    editor = Editor.open(page, server.api, chain("A", "B"))
+    editor = Editor.open(page, server.api, stages("A", "B"))
     editor.select("A")
     editor.keys.press("ArrowRight")  # The first edit saves the positions too.
 
@@ -90,7 +91,7 @@ def test_renaming_rewrites_every_use_of_the_name_and_nothing_else(page, server):
 
 def test_a_name_that_is_taken_is_refused(page, server, complaints):
     complaints.allow("status of 400")
-    editor = Editor.open(page, server.api, chain("a", "a1"))
+    editor = Editor.open(page, server.api, stages("a", "a1"))
     editor.select("a")
     editor.write("Task name", "a1")
     editor.keys.press("Enter")
@@ -179,7 +180,7 @@ def test_tasks_are_copied_to_another_tab_and_keep_referring_to_each_other(page, 
     first.task("B").click(modifiers=["Shift"])
     first.keys.press("Control+c")
 
-    second = Editor.open(page.context.new_page(), server.api, chain("A"))
+    second = Editor.open(page.context.new_page(), server.api, stages("A"))
     second.keys.press("Control+v")
     second.task("B").wait_for()
     assert second.saved_links() == {"Start>A", "A 2>B"}
@@ -187,7 +188,7 @@ def test_tasks_are_copied_to_another_tab_and_keep_referring_to_each_other(page, 
 
 
 def test_what_is_no_playbook_says_why_and_changes_nothing(page, server, tmp_path):
-    document = chain("A")
+    document = stages("A")
     editor = Editor.open(page, server.api, document)
     reasons = {
         "hello": "it is not JSON",
@@ -210,7 +211,7 @@ def test_an_unknown_type_is_kept_and_html_stays_text(page, server):
     html = '<img src=x onerror="console.error(1)">'
     odd = task(html, "teleport", where=[html]) | {"notes": html}
     document = playbook(odd, notes=[{"text": html}], sampleInput={html: html}, name=html)
-    editor = Editor.open(page, server.api, document | {"links": [{"from": "Start", "to": html}]})
+    editor = Editor.open(page, server.api, document)
     editor.select(html)
     expect(editor.task(html)).to_contain_text("Unknown type “teleport”")
     expect(page.locator(".note")).to_have_text(html)

@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in
-from tests.support.editor import Editor, chain, playbook, task
+from tests.support.documents import playbook, task
+from tests.support.editor import Editor, stages
 from tests.support.http_mock import HttpMock
 
 
@@ -41,7 +42,7 @@ def test_a_merge_condition_is_pasted_as_json_and_read_in_plain_words(page, serve
 
 
 def test_a_renamed_port_keeps_its_link(page, server):
-    editor = Editor.open(page, server.api, chain("A"))
+    editor = Editor.open(page, server.api, stages("A"))
     editor.entry("Condition").click()
     editor.port("Condition", "yes").click()
     editor.search("stage")
@@ -132,7 +133,7 @@ def test_one_task_runs_alone_and_a_pin_and_a_saved_test_call_nothing(page, serve
 
 
 def test_a_saved_task_shows_in_the_palette_of_other_playbooks(page, server):
-    editor = Editor.open(page, server.api, playbook(task("Pause", "delay", seconds=3)))
+    editor = Editor.open(page, server.api, playbook(task("Pause", "delay", seconds=3), links=[]))
     editor.task("Pause").click(button="right")
     page.get_by_role("menuitem", name="Save to the palette").click()
     editor.dialog.get_by_label("Comments").fill("Lets the index catch up")
@@ -148,7 +149,7 @@ def test_a_saved_task_shows_in_the_palette_of_other_playbooks(page, server):
 def test_a_viewer_can_look_but_not_change(browser, new_page, server):
     server.cli("user", "add", "reader", "--role", "viewer", "--password-stdin", input="only-looking-here")
     page = new_page(sign_in(browser, server, "reader", "only-looking-here"))
-    editor = Editor.open(page, server.api, chain("A"))
+    editor = Editor.open(page, server.api, stages("A"))
     editor.select("A")
     expect(editor.field("Task name")).to_be_disabled()
     expect(editor.button("Publish")).to_have_count(0)

@@ -4,7 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.editor import Editor, playbook
+from tests.support.documents import playbook
+from tests.support.editor import Editor
 from tests.support.http_mock import Answer, HttpMock
 
 ALERTS = [

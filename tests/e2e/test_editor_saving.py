@@ -5,7 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.editor import Editor, chain, playbook, task
+from tests.support.documents import playbook, task
+from tests.support.editor import Editor, stages
 from tests.support.server import ADMIN, PASSWORD
 
 
@@ -136,7 +137,7 @@ def test_versions_are_compared_on_the_canvas_and_restored(page, server):
 
 
 def test_an_exported_file_imports_as_the_same_playbook(page, server):
-    editor = Editor.open(page, server.api, chain("A"))
+    editor = Editor.open(page, server.api, stages("A"))
     editor.entry("Stage").click()
     editor.button("More").click()
     with page.expect_download() as download:

@@ -6,8 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.run_documents import chain, delays, echo, for_each, scores
+from tests.e2e.run_documents import delays, for_each, scores
 from tests.support.browser import sign_in
+from tests.support.documents import chain, echo, task
 from tests.support.server import ADMIN, PASSWORD, Server, eventually
 
 
@@ -50,8 +51,8 @@ class TestFirstVisit:
 
 
 def test_search_tags_duplicate_archive_and_restore(page, server):
-    server.api.publish(echo("Library phishing") | {"tags": ["mail"]})
-    server.api.publish(echo("Library backups"))
+    server.api.publish(echo(name="Library phishing") | {"tags": ["mail"]})
+    server.api.publish(echo(name="Library backups"))
     page.goto("/playbooks")
     page.get_by_label("Search playbooks").fill("library")
     expect(playbook_links(page)).to_have_text(["Library backups", "Library phishing"])
@@ -76,7 +77,7 @@ def test_the_library_shows_triggers_and_latest_runs(page, ids):
 
 
 def test_a_playbook_is_run_from_the_library(page, server):
-    server.api.publish(echo("By hand") | {"inputs": [{"name": "ticket", "label": "Ticket"}]})
+    server.api.publish(echo(name="By hand") | {"inputs": [{"name": "ticket", "label": "Ticket"}]})
     page.goto("/playbooks")
     page.get_by_role("button", name="Run By hand").click()
     page.get_by_label("Ticket").fill("INC-7")
@@ -97,9 +98,7 @@ def test_import_refuses_what_is_no_playbook_and_lists_missing_connections(page, 
         expect(dialog.get_by_role("alert")).to_contain_text(why)
     assert len(server.api.all("/api/playbooks/")) == before
 
-    document = chain(
-        "Imported", {"name": "Ask", "type": "http", "config": {"url": "/", "connection": "Reputation"}}
-    )
+    document = chain(task("Ask", "http", url="/", connection="Reputation"), name="Imported")
     file = {"name": "a.json", "mimeType": "application/json", "buffer": json.dumps(document).encode()}
     dialog.get_by_label("Playbook file").set_input_files(file)
     expect(dialog.get_by_label("Or paste its JSON")).to_have_value(re.compile("Reputation"))
@@ -123,7 +122,7 @@ def test_an_expired_sign_in_keeps_the_page_and_finishes_its_call(page, complaint
     complaints.allow("status of 401")
     page.goto("/playbooks")
     page.get_by_role("button", name="Import").click()
-    page.get_by_label("Or paste its JSON").fill(json.dumps(echo("Typed before it expired")))
+    page.get_by_label("Or paste its JSON").fill(json.dumps(echo(name="Typed before it expired")))
     page.context.clear_cookies(name=re.compile("session"))
     page.keyboard.press("Tab")
     page.get_by_role("dialog").get_by_role("button", name="Import").dispatch_event("click")
@@ -136,7 +135,7 @@ def test_an_expired_sign_in_keeps_the_page_and_finishes_its_call(page, complaint
 
 
 def test_the_keyboard_alone_finds_why_an_instance_was_discarded(page, server):
-    playbook = server.api.publish(for_each("Only once", {"name": "Once", "type": "stage", "runMode": "once"}))
+    playbook = server.api.publish(for_each("Only once", task("Once", runMode="once")))
     run = server.api.run(playbook, {"items": ["a", "b"]})
     _, discarded = server.api.all(f"/api/runs/{run['id']}/instances/?task=Once")
     page.goto(f"/runs/{run['id']}")

@@ -7,7 +7,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.run_documents import delays, echo, lookups, scores, transcodes
+from tests.e2e.run_documents import delays, lookups, scores, transcodes
+from tests.support.documents import echo
 from tests.support.http_mock import Answer, HttpMock
 from tests.support.server import eventually
 
@@ -165,7 +166,9 @@ def test_pause_resume_and_cancel(page, server):
 
 def test_data_is_shown_as_it_is_and_html_stays_text(page, server):
     html = "<img src=x onerror=alert(1)>"
-    run = start(server, echo(html), {"id": 9007199254740993, "10": html, "2": [{"ip": "a"}, {"ip": "b"}]})
+    run = start(
+        server, echo(name=html), {"id": 9007199254740993, "10": html, "2": [{"ip": "a"}, {"ip": "b"}]}
+    )
     page.goto(f"/runs/{run['id']}?task=Echo")
     rows = page.get_by_role("treeitem", level=1)
     expect(rows).to_have_text(["id9007199254740993", f'10"{html}"', "2"])

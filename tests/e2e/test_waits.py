@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.documents import task
 from tests.support.server import Api
-from tests.waits.helpers import chain, echo, only, start_waiting, task
+from tests.waits.helpers import chain, echo, only, start_waiting
 
 
 @pytest.fixture

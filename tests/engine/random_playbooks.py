@@ -3,7 +3,7 @@
 from random import Random
 
 from engine.outcomes import Done, Failed
-from tests.engine.building import merge, task
+from tests.support.documents import merge, task
 
 
 class Sketch:

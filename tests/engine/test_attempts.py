@@ -8,7 +8,8 @@ from engine.conductor import Conductor
 from engine.limits import Limits
 from engine.outcomes import Done, Failed, Parked
 from engine.simulation import EPOCH, simulate
-from tests.engine.building import counts, instances, merge, plan, run, task
+from tests.engine.building import counts, instances, plan, run
+from tests.support.documents import merge, task
 
 EACH = task("Each", "unwind", items="{{ $.DataSource }}")
 
@@ -122,7 +123,7 @@ def test_items_that_resume_after_a_wait_queue_for_a_place():
         task("Slow", "delay", seconds=1),
         task("Never", "condition", cases=[]),
         task("Get", "call", runMode="waitForActive"),
-        links="Start>Each>Get, Start>Slow>Never.error>Get",
+        links="Start>Each>Get, Start>Slow>Never:error>Get",
         outside=lambda call: (1, Done()),
     )
     assert counts(result, "Get") == {"done": 3}

@@ -7,7 +7,8 @@ import pytest
 from engine.outcomes import Done
 from engine.rerun import rerun_recall
 from engine.simulation import simulate
-from tests.engine.building import counts, instances, merge, plan, run, task
+from tests.engine.building import counts, instances, plan, run
+from tests.support.documents import merge, task
 
 
 def row(size, unit, first=("First", "stage")):

@@ -5,7 +5,8 @@ import pytest
 from engine.conductor import Conductor
 from engine.outcomes import Done, Failed
 from engine.simulation import simulate
-from tests.engine.building import counts, instances, merge, plan, run, task
+from tests.engine.building import counts, instances, plan, run
+from tests.support.documents import merge, task
 
 pytestmark = pytest.mark.parametrize("seed", [None, 1, 2], ids=["whole", "restored-1", "restored-2"])
 
@@ -146,7 +147,7 @@ def test_the_item_in_scope_stands_where_both_paths_have_one(seed):
         merge("All", ITEM, "Task Instance", taskName="Each"),
         task("First", "condition", cases=[{"port": "yes", "when": "{{ $.Each.index == 0 }}"}]),
         task("Both", "set", value=["{{ $.Each.returnData }}", "{{ $.All.rawData }}"], runMode="waitForAll"),
-        links="Start>Each>All>Both, Each>First.yes>Both",
+        links="Start>Each>All>Both, Each>First:yes>Both",
         input=["a", "b"],
         seed=seed,
     )
@@ -181,7 +182,7 @@ def typed_funnel(variable, seed):
         task("If", "condition", cases=[{"port": "yes", "when": "{{ $.Each.returnData }}"}]),
         task("Get", "set", value={"name": "a"}),
         task("All", "funnel", unwind="Each", variable=variable, valueType="string"),
-        links="Start>Each>If.yes>Get>All, If.else>All",
+        links="Start>Each>If:yes>Get>All, If:else>All",
         seed=seed,
     )
     return next(one for one in instances(result, "All") if one["status"] != "merged")

@@ -9,7 +9,8 @@ from engine.rerun import Unmatched, preview_rerun, rerun_recall
 from engine.saved_tests import record_test, run_test
 from engine.simulation import EPOCH, simulate
 from engine.validation import compile_plan
-from tests.engine.building import CATALOG, Call, merge, plan, playbook, task
+from tests.engine.building import CATALOG, Call, plan
+from tests.support.documents import merge, playbook, task
 
 
 def job(get="Get", value="{{ $.Each.returnData }}", each="Each"):
@@ -134,7 +135,7 @@ def test_new_calls_keep_to_the_concurrency():
 def test_a_new_link_into_a_task_repeats_none_of_its_calls():
     report = task("Report", "call", value="{{ $.Each.index }}")
     old = simulate(each_item(report), [0, 1, 2], out_of_order(down_for=[1])).reader
-    mended = each_item(report, links="Start>Each>Get>Report, Get.error>Report")
+    mended = each_item(report, links="Start>Each>Get>Report, Get:error>Report")
     assert rerun(mended, old)[1] == ["Get", "Report"]
 
 

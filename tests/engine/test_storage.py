@@ -5,7 +5,8 @@ from engine.reader import Reader
 from engine.records import ANY_MASK
 from engine.simulation import EPOCH, MemoryStore
 from engine.values import dumps
-from tests.engine.building import instances, merge, plan, run, task
+from tests.engine.building import instances, plan, run
+from tests.support.documents import merge, task
 
 EACH = task("Each", "unwind", items="{{ $.DataSource.items }}")
 

@@ -4,7 +4,8 @@ import pytest
 
 from engine.problems import InvalidPlaybook
 from engine.validation import compile_plan, ports_of
-from tests.engine.building import CATALOG, merge, playbook, task
+from tests.engine.building import CATALOG
+from tests.support.documents import merge, playbook, task
 
 SPLIT, JOIN = task("Split", "split"), task("Join", "join", split="Split")
 INSIDE = task("In", inside="Split")
@@ -19,7 +20,7 @@ REFUSED = {
     "bad run mode": (playbook(task("A", runMode="sometimes")), "A", "runMode"),
     "run mode on a join": (playbook(merge("M", runMode="once")), "M", "runMode"),
     "no such task": (playbook(task("A"), links="Start>A>B"), "A", "links.1"),
-    "no such port": (playbook(task("A"), links="Start.maybe>A"), "Start", "links.0"),
+    "no such port": (playbook(task("A"), links="Start:maybe>A"), "Start", "links.0"),
     "cycle": (playbook(task("A"), task("B"), links="Start>A>B>A"), "A", "links"),
     "count below 1": (playbook(merge("M", count=0)), "M", "config.condition.count"),
     "no task to group by": (playbook(merge("M", by="Task", taskName="X")), "M", "config.condition.taskName"),
@@ -27,7 +28,7 @@ REFUSED = {
     "no such unwind": (playbook(task("F", "funnel", unwind="Start")), "F", "config.unwind"),
     "no such split": (playbook(JOIN), "Join", "config.split"),
     "no join": (playbook(SPLIT), "Split", "type"),
-    "no such lane": (playbook(SPLIT, INSIDE, JOIN, links="Start>Split.b>In>Join"), "Split", "links.1"),
+    "no such lane": (playbook(SPLIT, INSIDE, JOIN, links="Start>Split:b>In>Join"), "Split", "links.1"),
     "13 lanes": (
         playbook(task("Split", "split", lanes=list("abcdefghijklm")), JOIN),
         "Split",

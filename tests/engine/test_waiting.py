@@ -2,7 +2,8 @@
 
 from engine.outcomes import Done, Failed
 from engine.simulation import EPOCH
-from tests.engine.building import merge, run, task
+from tests.engine.building import run
+from tests.support.documents import merge, task
 
 LOOK_UP = task("Look up", "call", value="{{ $.Each.returnData }}", retry={"delay": 600, "jitter": 0})
 
@@ -70,7 +71,7 @@ def test_the_board_shows_each_lane_while_a_join_waits():
         task("B", "fail", inside="Split"),
         task("C", "delay", seconds=60, inside="Split"),
         task("Join", "join", split="Split"),
-        links="Start>Split.a>A>Join, Split.b>B>Join, Split.c>C>Join",
+        links="Start>Split:a>A>Join, Split:b>B>Join, Split:c>C>Join",
         until=1,
     )
     assert result.status == "waiting"

@@ -7,12 +7,12 @@ from engine.rename import rename_task
 from engine.validation import compile_plan
 from playbooks.catalog import catalog
 from playbooks.examples import load_examples
-from tests.language.drawing import draw, merge, task
+from tests.support.documents import draw, merging, unnamed
 
 
 def renamed(spec, new="New name"):
     document = draw(
-        "Start > Old > Whole > Values > User", Whole=merge(), Values=merge(gather="$.Start"), User=spec
+        "Start > Old > Whole > Values > User", Whole=merging(), Values=merging(gather="$.Start"), User=spec
     )
     return rename_task(document, "Old", new, catalog())["tasks"][-1]["config"]
 
@@ -31,25 +31,25 @@ def renamed(spec, new="New name"):
     ],
 )
 def test_in_templates(before, after):
-    assert renamed(task("set", value={"Old": [before]})) == {"value": {"Old": [after or before]}}
+    assert renamed(unnamed("set", value={"Old": [before]})) == {"value": {"Old": [after or before]}}
 
 
 def test_a_plain_name_keeps_its_dot_and_quotes_are_escaped():
-    assert renamed(task("set", value="{{ $.Old }}"), "Né") == {"value": "{{ $.Né }}"}
-    assert renamed(task("set", value="{{ $.Old }}"), "it's") == {"value": "{{ $['it\\'s'] }}"}
+    assert renamed(unnamed("set", value="{{ $.Old }}"), "Né") == {"value": "{{ $.Né }}"}
+    assert renamed(unnamed("set", value="{{ $.Old }}"), "it's") == {"value": "{{ $['it\\'s'] }}"}
 
 
 def test_in_names_and_bare_paths():
-    condition = renamed(merge("Old", "$.Old.returnData"))["condition"]
+    condition = renamed(merging("Old", "$.Old.returnData"))["condition"]
     assert (condition["taskName"], condition["dataJsonPath"]) == ("New name", "$['New name'].returnData")
-    assert renamed(task("split", lanes=["Old"])) == {"lanes": ["Old"]}
+    assert renamed(unnamed("split", lanes=["Old"])) == {"lanes": ["Old"]}
 
 
 def test_in_code():
     code = """x = data["Old"]["Old"], data.get('Old'), "Old" in data, f"é{data['Old']}"\n"""
     rest = """y = "Old", mydata["Old"], x.data["Old"]  # data["Old"]\nunfinished("""
     expected = code.replace("Old", "New name").replace(']["New name"]', ']["Old"]')
-    assert renamed(task("code", code=code + rest)) == {"code": expected + rest}
+    assert renamed(unnamed("code", code=code + rest)) == {"code": expected + rest}
 
 
 def test_in_the_rest_of_an_unfinished_document():

@@ -3,21 +3,21 @@ import pytest
 from engine.task_types import BUILT_IN
 from engine.validation import compile_plan
 from engine.warnings import find_warnings
-from tests.language.drawing import condition, draw, merge, stage, task, unwind
+from tests.support.documents import condition, draw, merging, stage, unnamed, unwind
 
 ALL, ACTIVE = stage("waitForAll"), stage("waitForActive")
 IF, ANY = condition(yes=True), condition(every=True, a=True, b=True)
 DIAMOND = "Start > A > End, Start > B > End"
 CHOICE = "Start > If:yes > A > End, If:else > B > End"
 BLOCK = {
-    "Split": task("split"),
+    "Split": unnamed("split"),
     "In": stage(inside="Split"),
-    "Join": task("join", split="Split", dataJsonPath="$.In"),
+    "Join": unnamed("join", split="Split", dataJsonPath="$.In"),
 }
 
 
 def reads(path, mode="always"):
-    return task("set", mode=mode, value="{{ " + path + " }}")
+    return unnamed("set", runMode=mode, value="{{ " + path + " }}")
 
 
 def warnings(document):
@@ -27,7 +27,7 @@ def warnings(document):
 DOUBTFUL = [
     ("runs-twice", "waitForAll", draw(DIAMOND + ", End > After")),
     ("runs-twice", "waitForAll", draw("Start > End, Start > A > End")),
-    ("runs-twice", "waitForAll", draw("Start > U > A > End > M, U > B > End", U=unwind(), M=merge())),
+    ("runs-twice", "waitForAll", draw("Start > U > A > End > M, U > B > End", U=unwind(), M=merging())),
     ("runs-twice", "waitForActive", draw("Start > If:a > A > End, If:b > B > End", If=ANY)),
     ("runs-twice", "waitForActive", draw("Start > If:yes > End, Start > B > End", If=IF)),
     ("runs-twice", None, draw(DIAMOND, A=unwind())),
@@ -39,7 +39,7 @@ DOUBTFUL = [
         "waitForActive",
         draw("Start > U > If:yes > End, If:else > B > End", U=unwind(), If=IF, End=ALL),
     ),
-    ("wait-on-exclusive-branches", "waitForActive", draw(CHOICE, If=IF, A=merge(), End=ALL)),
+    ("wait-on-exclusive-branches", "waitForActive", draw(CHOICE, If=IF, A=merging(), End=ALL)),
     ("wait-on-one-task", "always", draw("Start > U > End", U=unwind(), End=ALL)),
     ("wait-on-uneven-branches", None, draw(DIAMOND, A=unwind(), End=ALL)),
     (
@@ -47,13 +47,17 @@ DOUBTFUL = [
         None,
         draw("Start > U > V > End, U > B > End", U=unwind(), V=unwind(), End=ACTIVE),
     ),
-    ("group-not-upstream", None, draw("Start > End, Start > U", U=unwind(), End=merge("U"))),
-    ("group-not-upstream", None, draw("Start > End > U", U=unwind(), End=task("funnel", unwind="U"))),
+    ("group-not-upstream", None, draw("Start > End, Start > U", U=unwind(), End=merging("U"))),
+    ("group-not-upstream", None, draw("Start > End > U", U=unwind(), End=unnamed("funnel", unwind="U"))),
     ("path-to-absent-task", None, draw("Start > End, Start > A", End=reads("$.A.status"))),
     ("path-to-absent-task", None, draw("Start > End", End=reads("$.datasource.x"))),
-    ("path-to-absent-task", None, draw("Start > End > A", End=merge(gather="$.A.status"))),
+    ("path-to-absent-task", None, draw("Start > End > A", End=merging(gather="$.A.status"))),
     ("path-to-absent-task", None, draw("Start > Split > In > Join > End", **BLOCK, End=reads("$.In.status"))),
-    ("path-by-chance", None, draw("Start > A > M > End, Start > B > M", M=merge(), End=reads("$.A.status"))),
+    (
+        "path-by-chance",
+        None,
+        draw("Start > A > M > End, Start > B > M", M=merging(), End=reads("$.A.status")),
+    ),
     ("unreachable", None, draw("Start > A", End=stage())),
 ]
 
@@ -70,15 +74,20 @@ SOUND = {
     "one handler for errors": draw("Start > A:error > Tell, Start > B:error > Tell"),
     "a wait for each item": draw("Start > U > A > End, U > B > End", U=unwind(), End=ALL),
     "a gathered list beside a value": draw(
-        "Start > U > M > End, Start > B > End", U=unwind(), M=merge(), End=ALL
+        "Start > U > M > End, Start > B > End", U=unwind(), M=merging(), End=ALL
     ),
     "a gathered list for each item": draw(
-        "Start > U > V > M > End, U > B > End", U=unwind(), V=unwind(), M=merge("V"), End=ALL
+        "Start > U > V > M > End, U > B > End", U=unwind(), V=unwind(), M=merging("V"), End=ALL
     ),
     "items sorted into two Merges": draw(
-        "Start > U > If:yes > A > End, If:else > B > End", U=unwind(), If=IF, A=merge(), B=merge(), End=ALL
+        "Start > U > If:yes > A > End, If:else > B > End",
+        U=unwind(),
+        If=IF,
+        A=merging(),
+        B=merging(),
+        End=ALL,
     ),
-    "two lists on their way to a Merge": draw(DIAMOND + ", End > M", A=unwind(), B=unwind(), M=merge()),
+    "two lists on their way to a Merge": draw(DIAMOND + ", End > M", A=unwind(), B=unwind(), M=merging()),
     "a block": draw("Start > Split > In > Join > End", **BLOCK, End=reads("[$.Join.rawData, $.Split]")),
 }
 

@@ -10,21 +10,17 @@ import pytest
 
 from tests.accounts.helpers import HELLO
 from tests.support.cluster import Cluster, missing_programs
+from tests.support.documents import chain, task
 from tests.support.http_mock import HttpMock
 from tests.support.programs import lacking
 from tests.support.server import PROGRAM, Api, Server, environment, eventually
 
 ODD = {"z": 2**70, "a": "é\0\ud800"}
-ASK_THEN_CALL = {
-    "format": 1,
-    "name": "Ask, then call",
-    "tasks": [
-        {"name": "Start", "type": "start"},
-        {"name": "Ask", "type": "approval", "config": {"title": "Go on?", "choices": ["yes"]}},
-        {"name": "Call", "type": "http", "config": {"url": "/whoami", "connection": "Intel"}},
-    ],
-    "links": [{"from": "Start", "to": "Ask"}, {"from": "Ask", "port": "yes", "to": "Call"}],
-}
+ASK_THEN_CALL = chain(
+    task("Ask", "approval", title="Go on?", choices=["yes"]),
+    branches={"yes": task("Call", "http", url="/whoami", connection="Intel")},
+    name="Ask, then call",
+)
 
 
 @pytest.fixture(scope="module")

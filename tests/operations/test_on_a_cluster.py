@@ -8,9 +8,10 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 import pytest
 
 from tests.support.cluster import Cluster, missing_programs
+from tests.support.documents import task
 from tests.support.programs import lacking
 from tests.support.server import ADMIN, PASSWORD, eventually
-from tests.waits.helpers import chain, echo, start_waiting, task
+from tests.waits.helpers import chain, echo, start_waiting
 
 
 @pytest.fixture(scope="module")

@@ -24,8 +24,8 @@ from playbooks.runtime import (
     store,
 )
 from playbooks.runtime.sweeper import Sweeper
-from tests.runtime.documents import chain, delay, double, fan_out, task
 from tests.runtime.stepper import Stepper
+from tests.support.documents import chain, delay, double, fan_out, task
 from tests.support.runtime import publish, wait
 
 
@@ -68,7 +68,7 @@ def stepper(transactional_db, monkeypatch):
 
 
 def start(*items, **options):
-    return runs.start_run(publish(fan_out(task("Call", "probe", options))), {"items": list(items)})
+    return runs.start_run(publish(fan_out(task("Call", "probe", **options))), {"items": list(items)})
 
 
 def called():

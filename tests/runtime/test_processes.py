@@ -14,8 +14,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.runtime.documents import call, chain, delay, double, fan_out, task
 from tests.scenarios.checking import CASES, check, load
+from tests.support.documents import call, chain, delay, double, fan_out, task
 from tests.support.server import PROGRAM, Refused, eventually, free_port
 
 AFTER = [task("After", "set", value="{{ $.All.rawData }}")]

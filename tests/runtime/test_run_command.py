@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.runtime.documents import call, chain, double, fan_out, task
+from tests.support.documents import call, chain, double, fan_out, task
 from tests.support.server import PROGRAM, Server, environment
 
 

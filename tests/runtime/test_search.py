@@ -2,7 +2,7 @@ import pytest
 
 from playbooks.models import Run
 from playbooks.runtime import runs, search
-from tests.runtime.documents import chain
+from tests.support.documents import chain
 from tests.support.runtime import publish
 
 INPUTS = {

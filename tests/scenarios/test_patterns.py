@@ -12,7 +12,7 @@ import pytest
 from engine.simulation import EPOCH, simulate
 from engine.task_types import BUILT_IN
 from engine.validation import compile_plan
-from tests.language.drawing import condition, draw, merge, stage, task, unwind
+from tests.support.documents import condition, draw, merging, stage, unnamed, unwind
 
 WITH_THE_RUNTIME = {17, 20, 22, 24, 39, 40}
 ALL, ACTIVE = stage("waitForAll"), stage("waitForActive")
@@ -20,11 +20,11 @@ ITEM = "{{ $.Each.returnData }}"
 
 
 def work(seconds, inside=None):
-    return task("delay", inside, seconds=seconds)
+    return unnamed("delay", inside=inside, seconds=seconds)
 
 
 def first(count, then="discard", **config):
-    return merge(count=count, afterCount=then, **config)
+    return merging(count=count, afterCount=then, **config)
 
 
 A_B_C = {"A": work(1), "B": work(2), "C": work(3)}
@@ -46,15 +46,15 @@ def instances(join, items=(1, 2, 3)):
 def waves(count, at_once):
     """Two waves go through the same three branches."""
     links = "Start > Each > Wave, Wave > A > Join > End, Wave > B > Join, Wave > C > Join"
-    return draw(links, **A_B_C, Each=unwind(concurrency=at_once), Join=merge("Wave", count=count))
+    return draw(links, **A_B_C, Each=unwind(concurrency=at_once), Join=merging("Wave", count=count))
 
 
 def loop(rounds):
     until = f"{{{{ $.Loop.returnData.round + 1 == {rounds} }}}}"
     return {
-        "Loop": task("split"),
+        "Loop": unnamed("split"),
         "Find": work(1, "Loop"),
-        "Again": task("join", split="Loop", repeatUntil=until),
+        "Again": unnamed("join", split="Loop", repeatUntil=until),
     }
 
 
@@ -118,19 +118,19 @@ def after_a_loop(join):
 
 
 def until_a_deadline(seconds):
-    document = instances(merge(onFailure="continue"))
+    document = instances(merging(onFailure="continue"))
     next(one for one in document["tasks"] if one["name"] == "Work")["deadline"] = seconds
     return document
 
 
 IN_TURN, AT_ONCE = draw("Start > A > B > C", **A_B_C), draw("Start > A, Start > B, Start > C", **A_B_C)
-FROM_INPUT = instances(merge(), "{{ $.DataSource }}")
+FROM_INPUT = instances(merging(), "{{ $.DataSource }}")
 REGION = {"links": "Start > A > B > Race, A > C > Race, Start > Other", **A_B_C, "Other": work(4)}
 MANY = {
     "links": "Start > Each > Work > All > Race",
     "Each": unwind([1, 3, 4]),
     "Work": work(ITEM),
-    "All": merge(),
+    "All": merging(),
 }
 ONE = {"links": "Start > C > Race", "C": work(3)}
 
@@ -146,16 +146,16 @@ PATTERNS = {
     8: (branches(stage()), branches(first(1)), {"End": "1, 2, 3"}),
     9: (branches(first(1)), branches(first(1, "cancel")), {"End": "1", "B": "0-2", "C": "0-3"}),
     11: (branches(stage()), branches(first(1, "cancel")), {"C": "0-3", "run": "succeeded at 3"}),
-    12: (instances(stage()), instances(merge()), {"Work": "0-1, 0-2, 0-3", "End": "1, 2, 3"}),
-    13: (instances(merge()), instances(stage()), {"Work": "0-1, 0-2, 0-3", "End": "3"}),
-    14: (FROM_INPUT, instances(merge()), {"Work": "0-4, 0-2", "End": "4"}),
-    15: (discovered(merge()), discovered(first(2)), {"Work": "1-6, 2-7, 3-8", "End": "8"}),
+    12: (instances(stage()), instances(merging()), {"Work": "0-1, 0-2, 0-3", "End": "1, 2, 3"}),
+    13: (instances(merging()), instances(stage()), {"Work": "0-1, 0-2, 0-3", "End": "3"}),
+    14: (FROM_INPUT, instances(merging()), {"Work": "0-4, 0-2", "End": "4"}),
+    15: (discovered(merging()), discovered(first(2)), {"Work": "1-6, 2-7, 3-8", "End": "8"}),
     16: (race("cancel"), race("discard"), {"Thank": "1", "Chase": "", "Timer": "0-1 cancelled"}),
-    18: (milestone(merge("Case", count=2)), milestone(merge("Case")), {"End": "2, 3"}),
+    18: (milestone(merging("Case", count=2)), milestone(merging("Case")), {"End": "2, 3"}),
     19: (withdrawn(**ONE), withdrawn(**ONE, then="discard"), {"C": "0-2 cancelled", "End": "2"}),
     21: (
         draw("Start > Loop > Find > Again > End", **loop(3)),
-        draw("Start > Each > Find > Again > End", Each=unwind([1, 2, 3]), Find=work(1), Again=merge()),
+        draw("Start > Each > Find > Again > End", Each=unwind([1, 2, 3]), Find=work(1), Again=merging()),
         {"Find": "0-1, 1-2, 2-3", "End": "3"},
     ),
     25: (
@@ -178,10 +178,10 @@ PATTERNS = {
     30: (branches(first(2)), branches(first(2, "cancel")), {"End": "2", "C": "0-3"}),
     31: (waves(2, at_once=1), waves(2, at_once=None), {"End": "2, 5", "C": "0-3, 3-6"}),
     32: (branches(first(2, "cancel")), branches(first(2)), {"End": "2", "C": "0-2 cancelled"}),
-    33: (two_streams(ALL), two_streams(merge()), {"End": "3, 4"}),
+    33: (two_streams(ALL), two_streams(merging()), {"End": "3, 4"}),
     34: (instances(first(2)), instances(first(2, "cancel")), {"End": "2", "Work": "0-1, 0-2, 0-3"}),
     35: (instances(first(2, "cancel")), instances(first(2)), {"End": "2", "Work": "0-1, 0-2, 0-2 cancelled"}),
-    36: (discovered(first(2)), discovered(merge()), {"Work": "1-6, 2-7, 3-8", "End": "7"}),
+    36: (discovered(first(2)), discovered(merging()), {"Work": "1-6, 2-7, 3-8", "End": "7"}),
     37: (unstructured(ACTIVE), unstructured(stage("once")), {"End": "1-2", "C": "2-5"}),
     38: (after_a_loop(ACTIVE), after_a_loop(ALL), {"End": "1-3, 1-3"}),
     41: (instances(first(2, "batch"), [1, 2, 3, 4]), instances(first(2), [1, 2, 3, 4]), {"End": "2, 4"}),

@@ -6,7 +6,7 @@ import pytest
 
 from playbooks import models
 from playbooks.runtime import runs, store
-from tests.language.drawing import condition, draw, task
+from tests.support.documents import condition, draw, unnamed
 from tests.support.runtime import publish, wait
 
 pytestmark = pytest.mark.usefixtures("worker")
@@ -23,9 +23,9 @@ def results(version, given=None):
 def steps_taken(links, at_once, **tasks):
     """A, B and C each call one playbook. Return the order of their work, and whether any overlapped."""
     section = named(
-        "Section", draw("Start > Work", Work=task("delay", seconds=0.2)), maxConcurrentRuns=at_once
+        "Section", draw("Start > Work", Work=unnamed("delay", seconds=0.2)), maxConcurrentRuns=at_once
     )
-    calls = {name: task("playbook", playbook="Section", input=name) for name in "ABC"}
+    calls = {name: unnamed("playbook", playbook="Section", input=name) for name in "ABC"}
     results(named("Main", draw(links, **calls, **tasks)))
     spans = []
     for run in models.Run.objects.filter(version=section):
@@ -40,7 +40,7 @@ def steps_taken(links, at_once, **tasks):
 def test_39_critical_section_and_40_interleaved_routing(at_once):
     """The order is whatever the branches' timing makes it. With no limit this is a plain parallel split."""
     links = "Start > Late > A, Start > B, Start > C"
-    order, overlapped = steps_taken(links, at_once, Late=task("delay", seconds=0.1))
+    order, overlapped = steps_taken(links, at_once, Late=unnamed("delay", seconds=0.1))
     assert sorted(order) == ["A", "B", "C"]
     assert overlapped == (at_once is None)
 
@@ -53,7 +53,7 @@ def test_17_interleaved_parallel_routing():
 
 def test_20_cancel_case():
     """Unlike a cancelled region, nothing goes on, not even by an error port."""
-    day = task("delay", seconds=86400)
+    day = unnamed("delay", seconds=86400)
     run = runs.start_run(named("Main", draw("Start > A > End, A:error > End, Start > B", A=day, B=day)), None)
     runs.cancel(wait(run, "waiting"))
     reader = store.reader_of(wait(run, "cancelled"))
@@ -66,18 +66,18 @@ def test_22_recursion():
     document = draw(
         "Start > If:deeper > Self > End, If:else > End",
         If=condition(deeper="{{ $.DataSource > 0 }}"),
-        Self=task("playbook", playbook="Nest", input="{{ $.DataSource - 1 }}"),
-        End=task("set", value="{{ $.DataSource }}({{ $.Self.returnData.End[0] | default('') }})"),
+        Self=unnamed("playbook", playbook="Nest", input="{{ $.DataSource - 1 }}"),
+        End=unnamed("set", value="{{ $.DataSource }}({{ $.Self.returnData.End[0] | default('') }})"),
     )
     assert results(named("Nest", document), 2) == {"End": ["2(1(0()))"]}
 
 
 def test_24_persistent_trigger():
     """The signal comes before the work is ready for it. A transient trigger would be lost."""
-    meet = task("correlate", domain="cases", requiredMergeIds="signal, work")
+    meet = unnamed("correlate", domain="cases", requiredMergeIds="signal, work")
     signal = runs.start_run(
         named("Signal", draw("Start > Meet", Meet=meet)), {"taskId": 1, "mergeId": "signal"}
     )
     wait(signal, "waiting")
-    work = named("Work", draw("Start > Meet > End", Meet=meet, End=task("set", value="triggered")))
+    work = named("Work", draw("Start > Meet > End", Meet=meet, End=unnamed("set", value="triggered")))
     assert results(work, {"taskId": 1, "mergeId": "work"}) == {"End": ["triggered"]}

@@ -4,27 +4,12 @@ import json
 
 from playwright.sync_api import expect
 
-
-def playbook(*tasks, links=(), **more):
-    """A document that begins with Start. A link is `"from>to"` or `"from:port>to"`."""
-
-    def link(text):
-        source, target = text.split(">")
-        name, _, port = source.partition(":")
-        return {"from": name, **({"port": port} if port else {}), "to": target}
-
-    start = {"name": "Start", "type": "start"}
-    return {"format": 1, "name": "Test", "tasks": [start, *tasks], "links": list(map(link, links)), **more}
+from tests.support.documents import playbook, task
 
 
-def task(name, type="stage", **config):
-    return {"name": name, "type": type, **({"config": config} if config else {})}
-
-
-def chain(*names):
-    """Start, then a stage of each name."""
-    links = [f"{source}>{target}" for source, target in zip(("Start", *names), names, strict=False)]
-    return playbook(*map(task, names), links=links)
+def stages(*names):
+    """Start, then a Stage of each name."""
+    return playbook(*map(task, names))
 
 
 def middle(locator):

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.waits.helpers import chain, echo, refusal, runs_of, task
+from tests.support.documents import task
+from tests.waits.helpers import chain, echo, refusal, runs_of
 
 FAIL = task("Check", "fail", message="The feed is empty")
 

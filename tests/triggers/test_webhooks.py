@@ -7,8 +7,9 @@ import psutil
 import pytest
 import urllib3
 
+from tests.support.documents import task
 from tests.support.server import eventually
-from tests.waits.helpers import chain, echo, only, refusal, runs_of, status, task
+from tests.waits.helpers import chain, echo, only, refusal, runs_of, status
 
 FORM = "application/x-www-form-urlencoded"
 

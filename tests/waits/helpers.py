@@ -1,10 +1,10 @@
 """Small playbooks, and ways to watch them, for the tests of waits and triggers."""
 
 import uuid
-from itertools import pairwise
 
 import pytest
 
+from tests.support import documents
 from tests.support.server import Refused, eventually
 
 
@@ -12,23 +12,13 @@ def unique(word):
     return f"{word}-{uuid.uuid4().hex[:8]}"
 
 
-def task(name, type, **config):
-    return {"name": name, "type": type, "config": config}
+def chain(*tasks, name=None, **more):
+    """Its name is unique, since these tests share a server and call playbooks by name."""
+    return documents.chain(*tasks, name=name or unique("playbook"), **more)
 
 
-def chain(*tasks, name=None, branches=None, **more):
-    """Start, then each task in turn. `branches` maps ports of the last to further tasks."""
-    tasks = [task("Start", "start"), *tasks]
-    links = [{"from": one["name"], "to": other["name"]} for one, other in pairwise(tasks)]
-    links += [
-        {"from": tasks[-1]["name"], "port": port, "to": to["name"]} for port, to in (branches or {}).items()
-    ]
-    tasks += (branches or {}).values()
-    return {"format": 1, "name": name or unique("playbook"), "tasks": tasks, "links": links, **more}
-
-
-def echo(**more):
-    return chain(task("Echo", "set", value="{{ $.DataSource }}"), **more)
+def echo(name=None, **more):
+    return documents.echo(name=name or unique("playbook"), **more)
 
 
 def instances(api, run, name):

@@ -2,8 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.documents import task
 from tests.support.server import Refused, Server
-from tests.waits.helpers import chain, only, refusal, start_waiting, task
+from tests.waits.helpers import chain, only, refusal, start_waiting
 
 FIELDS = [{"name": "hours", "type": "integer", "required": True}, {"name": "scope", "default": "host"}]
 

@@ -1,17 +1,7 @@
+from tests.support.documents import task
 from tests.support.http_mock import Answer, HttpMock
 from tests.support.server import eventually
-from tests.waits.helpers import (
-    chain,
-    echo,
-    instances,
-    only,
-    refusal,
-    runs_of,
-    start_waiting,
-    status,
-    task,
-    unique,
-)
+from tests.waits.helpers import chain, echo, instances, only, refusal, runs_of, start_waiting, status, unique
 
 SLOW = task("Slow", "delay", seconds=600)
 

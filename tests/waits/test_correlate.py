@@ -4,18 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.documents import task
 from tests.support.server import eventually
-from tests.waits.helpers import (
-    chain,
-    instances,
-    only,
-    refusal,
-    start_waiting,
-    status,
-    task,
-    unique,
-    until_waiting,
-)
+from tests.waits.helpers import chain, instances, only, refusal, start_waiting, status, unique, until_waiting
 
 ITEM = "$.Each.returnData"
 

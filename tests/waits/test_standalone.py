@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
+from tests.support.documents import task
 from tests.support.server import PROGRAM, ROOT
-from tests.waits.helpers import chain, echo, task
+from tests.waits.helpers import chain, echo
 
 
 @pytest.fixture
