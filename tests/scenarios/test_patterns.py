@@ -5,6 +5,7 @@ drawing of a neighbouring pattern, with the same tasks, must not.
 """
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from engine.task_types import BUILT_IN
 from engine.validation import compile_plan
 from tests.support.documents import condition, draw, merging, stage, unnamed, unwind
 
-WITH_THE_RUNTIME = {17, 20, 22, 24, 39, 40}
+WITH_THE_RUNTIME = {17, 22, 23, 24, 39, 40}
 ALL, ACTIVE = stage("waitForAll"), stage("waitForActive")
 ITEM = "{{ $.Each.returnData }}"
 
@@ -58,9 +59,10 @@ def loop(rounds):
     }
 
 
-def discovered(join):
+def discovered(join, rounds=3, seconds=5):
     """Each round finds one more piece of work, which runs outside the loop while the loop goes on."""
-    return draw("Start > Loop > Find > Again, Find > Work > Join > End", **loop(3), Work=work(5), Join=join)
+    links = "Start > Loop > Find > Again, Find > Work > Join > End"
+    return draw(links, **loop(rounds), Work=work(seconds), Join=join)
 
 
 def race(then):
@@ -74,9 +76,15 @@ def race(then):
     )
 
 
-def withdrawn(links, then="cancel", **tasks):
-    """A signal comes after two seconds, and competes with the work."""
-    return draw(f"{links}, Start > Signal > Race > End", Signal=work(2), Race=first(1, then), **tasks)
+def withdrawn(links, then="cancel", goes_on=False, **tasks):
+    """A signal comes after two seconds, and competes with the work. End is what follows the work."""
+    return draw(
+        f"{links}, Start > Signal > Race > If:finished > End",
+        Signal=work(2),
+        Race=first(1, then),
+        If=condition(finished=goes_on or "{{ $.Signal is undefined }}"),
+        **tasks,
+    )
 
 
 def milestone(gate):
@@ -118,9 +126,12 @@ def after_a_loop(join):
 
 
 def until_a_deadline(seconds):
-    document = instances(merging(onFailure="continue"))
-    next(one for one in document["tasks"] if one["name"] == "Work")["deadline"] = seconds
-    return document
+    return draw(
+        "Start > Each > Work > Join > End",
+        Each=unwind([1, 2, 3]),
+        Work=work(ITEM) | {"deadline": seconds},
+        Join=merging(onFailure="continue"),
+    )
 
 
 IN_TURN, AT_ONCE = draw("Start > A > B > C", **A_B_C), draw("Start > A, Start > B, Start > C", **A_B_C)
@@ -132,7 +143,14 @@ MANY = {
     "Work": work(ITEM),
     "All": merging(),
 }
+CASE = {
+    "links": "Start > A > B > Both > Race, Start > C > Both, If:else > Stop",
+    **A_B_C,
+    "Both": ALL,
+    "Stop": unnamed("fail"),
+}
 ONE = {"links": "Start > C > Race", "C": work(3)}
+STOPPED = "0-1, 0-2 cancelled, 0-2 cancelled"
 
 # number: (drawing, the neighbour's drawing, what must happen)
 PATTERNS = {
@@ -152,7 +170,12 @@ PATTERNS = {
     15: (discovered(merging()), discovered(first(2)), {"Work": "1-6, 2-7, 3-8", "End": "8"}),
     16: (race("cancel"), race("discard"), {"Thank": "1", "Chase": "", "Timer": "0-1 cancelled"}),
     18: (milestone(merging("Case", count=2)), milestone(merging("Case")), {"End": "2, 3"}),
-    19: (withdrawn(**ONE), withdrawn(**ONE, then="discard"), {"C": "0-2 cancelled", "End": "2"}),
+    19: (withdrawn(**ONE), withdrawn(**ONE, then="discard"), {"C": "0-2 cancelled", "End": ""}),
+    20: (
+        withdrawn(**CASE),
+        withdrawn(**CASE | {"links": "Start > A > B > Both > Race, Start > C, If:else > Stop"}),
+        {"B": "1-2 cancelled", "C": "0-2 cancelled", "End": "", "run": "failed at 2"},
+    ),
     21: (
         draw("Start > Loop > Find > Again > End", **loop(3)),
         draw("Start > Each > Find > Again > End", Each=unwind([1, 2, 3]), Find=work(1), Again=merging()),
@@ -163,16 +186,8 @@ PATTERNS = {
         withdrawn(**REGION | {"links": "Start > A > B > Race, A > C, Start > Other"}),
         {"A": "0-1", "B": "1-2 cancelled", "C": "1-2 cancelled", "Other": "0-4"},
     ),
-    26: (
-        withdrawn(**MANY),
-        withdrawn(**MANY, then="discard"),
-        {"Work": "0-1, 0-2 cancelled, 0-2 cancelled", "All": "1-2 cancelled"},
-    ),
-    27: (
-        until_a_deadline(1.5),
-        until_a_deadline(None),
-        {"Work": "0-1, 0-1.5 failed, 0-1.5 failed", "End": "1.5", "run": "succeeded at 1.5"},
-    ),
+    26: (withdrawn(**MANY), withdrawn(**MANY, goes_on=True), {"Work": STOPPED, "End": ""}),
+    27: (withdrawn(**MANY, goes_on=True), withdrawn(**MANY), {"Work": STOPPED, "End": "2"}),
     28: (waves(1, at_once=1), waves(1, at_once=None), {"End": "1, 4", "C": "0-3, 3-6"}),
     29: (branches(first(1, "cancel")), branches(first(1)), {"End": "1", "C": "0-1 cancelled"}),
     30: (branches(first(2)), branches(first(2, "cancel")), {"End": "2", "C": "0-3"}),
@@ -181,7 +196,11 @@ PATTERNS = {
     33: (two_streams(ALL), two_streams(merging()), {"End": "3, 4"}),
     34: (instances(first(2)), instances(first(2, "cancel")), {"End": "2", "Work": "0-1, 0-2, 0-3"}),
     35: (instances(first(2, "cancel")), instances(first(2)), {"End": "2", "Work": "0-1, 0-2, 0-2 cancelled"}),
-    36: (discovered(first(2)), discovered(merging()), {"Work": "1-6, 2-7, 3-8", "End": "7"}),
+    36: (
+        discovered(first(2, "cancel"), rounds=5, seconds=1.5),
+        discovered(first(2), rounds=5, seconds=1.5),
+        {"Work": "1-2.5, 2-3.5, 3-3.5 cancelled, 4 cancelled, 5 cancelled", "End": "3.5"},
+    ),
     37: (unstructured(ACTIVE), unstructured(stage("once")), {"End": "1-2", "C": "2-5"}),
     38: (after_a_loop(ACTIVE), after_a_loop(ALL), {"End": "1-3, 1-3"}),
     41: (instances(first(2, "batch"), [1, 2, 3, 4]), instances(first(2), [1, 2, 3, 4]), {"End": "2, 4"}),
@@ -218,8 +237,17 @@ def test_pattern(number):
     assert trace(neighbour, expected) != expected
 
 
+def test_a_deadline_completes_the_instances_and_keeps_what_they_gave():
+    """The other way to draw 27."""
+    expected = {"Work": "0-1, 0-1.5 failed, 0-1.5 failed", "End": "1.5", "run": "succeeded at 1.5"}
+    assert trace(until_a_deadline(1.5), expected) == expected
+    assert trace(until_a_deadline(None), expected) != expected
+
+
 def test_the_manual_claims_exactly_what_is_tested():
     page = (Path(__file__).parents[2] / "docs/patterns.md").read_text(encoding="utf-8")
     rows = {int(number): how for number, how in re.findall(r"(?m)^\| (\d+) \| [^|]+ \| (\w+) \|", page)}
     assert sorted(rows) == list(range(1, 44))
     assert {number for number, how in rows.items() if how != "no"} == PATTERNS.keys() | WITH_THE_RUNTIME
+    totals = {how: int(count) for how, count in re.findall(r"(?m)^\| ([a-z]+) \| [^|]+ \| (\d+) \|$", page)}
+    assert totals == Counter(rows.values())

@@ -1,13 +1,20 @@
-"""The patterns of docs/patterns.md that need more than one run, or a person, and so the real runtime."""
+"""The patterns of docs/patterns.md that need more than one run, or a person, and so the real runtime.
 
-from itertools import pairwise
+As in test_patterns.py, each scenario is also played on the drawing of a neighbouring pattern.
+"""
+
+import json
 
 import pytest
+from django.db import transaction
+from django.db.models import Q
 
 from playbooks import models
 from playbooks.runtime import runs, store
-from tests.support.documents import condition, draw, unnamed
+from playbooks.waits import approvals
+from tests.support.documents import condition, draw, merging, unnamed
 from tests.support.runtime import publish, wait
+from tests.support.server import eventually
 
 pytestmark = pytest.mark.usefixtures("worker")
 
@@ -20,64 +27,161 @@ def results(version, given=None):
     return store.reader_of(wait(runs.start_run(version, given), "succeeded")).results()
 
 
-def steps_taken(links, at_once, **tasks):
-    """A, B and C each call one playbook. Return the order of their work, and whether any overlapped."""
-    section = named(
-        "Section", draw("Start > Work", Work=unnamed("delay", seconds=0.2)), maxConcurrentRuns=at_once
-    )
-    calls = {name: unnamed("playbook", playbook="Section", input=name) for name in "ABC"}
-    results(named("Main", draw(links, **calls, **tasks)))
-    spans = []
-    for run in models.Run.objects.filter(version=section):
-        reader = store.reader_of(run)
-        work = reader.describe(*reader.instances("Work"))
-        spans.append((work["startedAt"], work["finishedAt"], store.input_text(run.id).strip('"')))
-    spans.sort()
-    return "".join(name for *_, name in spans), any(one[1] > other[0] for one, other in pairwise(spans))
+def step(title):
+    """Work that lasts until the test ends it."""
+    return unnamed("approval", title=title, choices=["next"])
 
 
-@pytest.mark.parametrize("at_once", [1, None], ids=["drawing", "neighbour"])
-def test_39_critical_section_and_40_interleaved_routing(at_once):
-    """The order is whatever the branches' timing makes it. With no limit this is a plain parallel split."""
-    links = "Start > Late > A, Start > B, Start > C"
-    order, overlapped = steps_taken(links, at_once, Late=unnamed("delay", seconds=0.1))
-    assert sorted(order) == ["A", "B", "C"]
-    assert overlapped == (at_once is None)
+def under_way():
+    """The steps that have begun, by title, once no run has anything left to do."""
+    busy = models.Run.objects.filter(Q(status="running") | Q(inbox__isnull=False))
+    eventually(lambda: not busy.exists())
+    return {json.loads(one.request)["title"]: one for one in models.Approval.objects.filter(status="pending")}
 
 
-def test_17_interleaved_parallel_routing():
-    """A must follow B. Pattern 40 alone would leave their order open."""
-    order, overlapped = steps_taken("Start > B > A, Start > C", 1)
-    assert (order in ("BCA", "CBA"), overlapped) == (True, False)
+@transaction.atomic
+def finish(*steps):
+    for one in steps:
+        assert approvals.answer(one, models.User(username="tester"), "next", {}, "")
 
 
-def test_20_cancel_case():
-    """Unlike a cancelled region, nothing goes on, not even by an error port."""
-    day = unnamed("delay", seconds=86400)
-    run = runs.start_run(named("Main", draw("Start > A > End, A:error > End, Start > B", A=day, B=day)), None)
-    runs.cancel(wait(run, "waiting"))
-    reader = store.reader_of(wait(run, "cancelled"))
-    statuses = {one["task"]: one["status"] for one in map(reader.describe, reader.instances())}
-    assert statuses == {"Start": "done", "A": "cancelled", "B": "cancelled"}
+def turns(links, at_once=1, section="Start > First"):
+    """A to D each call one playbook. Return the steps that were under way together, in turn."""
+    steps = {"First": step("{{ $.DataSource }}"), "Second": step("{{ $.DataSource | lower }}")}
+    named("Section", draw(section, **steps), maxConcurrentRuns=at_once)
+    calls = {name: unnamed("playbook", playbook="Section", input=name) for name in "ABCD"}
+    run = runs.start_run(named("Main", draw(links, **calls, Late=step("-"))), None)
+    seen = []
+    while now := under_way():
+        seen.append("".join(sorted(now)).strip("-"))
+        finish(*now.values())
+    wait(run, "succeeded")
+    return " ".join(seen)
 
 
-def test_22_recursion():
-    """Unlike a loop, each level does work after the one within it has returned."""
+@pytest.mark.parametrize(
+    ("links", "at_once", "expected"),
+    [
+        pytest.param("Start > B > A, Start > C", 1, "B C A", id="drawing"),
+        pytest.param("Start > A, Start > B, Start > C", 1, "A B C", id="40 lets A go before B"),
+        pytest.param("Start > B > A, Start > C", None, "BC A", id="2 lets two overlap"),
+    ],
+)
+def test_17_interleaved_parallel_routing(links, at_once, expected):
+    """One step at a time, and A only after B."""
+    assert turns(links, at_once) == expected
+
+
+@pytest.mark.parametrize(
+    ("links", "section", "expected"),
+    [
+        pytest.param("Start > A, Start > B", "Start > First > Second", "A a B b", id="drawing"),
+        pytest.param("Start > A > C, Start > B > D", "Start > First", "A B C D", id="40 mixes the branches"),
+    ],
+)
+def test_39_critical_section(links, section, expected):
+    """Each branch has two steps, and nothing of the other comes between them."""
+    assert turns(links, section=section) == expected
+
+
+@pytest.mark.parametrize(
+    ("links", "at_once", "expected"),
+    [
+        pytest.param("Start > Late > A, Start > B, Start > C", 1, "B C A", id="drawing"),
+        pytest.param("Start > Late > A > B > C", 1, " A B C", id="1 waits for A"),
+        pytest.param("Start > Late > A, Start > B, Start > C", None, "BC A", id="2 lets two overlap"),
+    ],
+)
+def test_40_interleaved_routing(links, at_once, expected):
+    """One step at a time, in the order in which they become ready."""
+    assert turns(links, at_once) == expected
+
+
+@pytest.mark.parametrize(
+    ("whole", "status", "left"),
+    [
+        pytest.param(True, "cancelled", [], id="drawing"),
+        pytest.param(False, "waiting", ["After", "Outside"], id="25 leaves the rest running"),
+    ],
+)
+def test_20_cancel_case(whole, status, left):
+    """All work stops, in child runs too, and nothing goes on, not even by an error port."""
+    named("Child", draw("Start > Work", Work=step("In the child")))
     document = draw(
-        "Start > If:deeper > Self > End, If:else > End",
-        If=condition(deeper="{{ $.DataSource > 0 }}"),
-        Self=unnamed("playbook", playbook="Nest", input="{{ $.DataSource - 1 }}"),
-        End=unnamed("set", value="{{ $.DataSource }}({{ $.Self.returnData.End[0] | default('') }})"),
+        "Start > Call > Race > After, Start > Signal > Race, Start > Outside:error > Mend",
+        Call=unnamed("playbook", playbook="Child"),
+        Race=merging(count=1, afterCount="cancel"),
+        **{name: step(name) for name in ("Signal", "After", "Outside", "Mend")},
     )
-    assert results(named("Nest", document), 2) == {"End": ["2(1(0()))"]}
+    run = runs.start_run(named("Main", document), None)
+    before = under_way()
+    assert sorted(before) == ["In the child", "Outside", "Signal"]
+    if whole:
+        runs.cancel(store.load_run(run.id))
+    else:
+        finish(before["Signal"])
+    eventually(lambda: "In the child" not in under_way())
+    assert (sorted(under_way()), store.load_run(run.id).status) == (left, status)
 
 
-def test_24_persistent_trigger():
-    """The signal comes before the work is ready for it. A transient trigger would be lost."""
-    meet = unnamed("correlate", domain="cases", requiredMergeIds="signal, work")
-    signal = runs.start_run(
-        named("Signal", draw("Start > Meet", Meet=meet)), {"taskId": 1, "mergeId": "signal"}
-    )
-    wait(signal, "waiting")
-    work = named("Work", draw("Start > Meet > End", Meet=meet, End=unnamed("set", value="triggered")))
-    assert results(work, {"taskId": 1, "mergeId": "work"}) == {"End": ["triggered"]}
+RECURSION = draw(
+    "Start > If:deeper > Self > End, If:else > End",
+    If=condition(deeper="{{ $.DataSource > 0 }}"),
+    Self=unnamed("playbook", playbook="Nest", input="{{ $.DataSource - 1 }}"),
+    End=unnamed("set", value="{{ $.DataSource }}({{ $.Self.returnData.End[0] | default('') }})"),
+)
+ROUND = "$.Loop.returnData.round"
+LOOP = draw(
+    "Start > Loop > Level > Again > End",
+    Loop=unnamed("split"),
+    Level=unnamed(
+        "set",
+        value=f"{{{{ $.DataSource - {ROUND} }}}}({{{{ $.Loop.returnData.previous[0] | default('') }}}})",
+        inside="Loop",
+    ),
+    Again=unnamed(
+        "join",
+        split="Loop",
+        dataJsonPath="$.Level.returnData",
+        repeatUntil=f"{{{{ {ROUND} == $.DataSource }}}}",
+    ),
+    End=unnamed("set", value="{{ $.Again.returnData.last[0] }}"),
+)
+
+
+@pytest.mark.parametrize(
+    ("document", "expected"),
+    [
+        pytest.param(RECURSION, "2(1(0()))", id="drawing"),
+        pytest.param(LOOP, "0(1(2()))", id="21 ends each level before the next"),
+    ],
+)
+def test_22_recursion(document, expected):
+    """Levels begin in the order 2, 1, 0. Each ends by wrapping what the one that ended before it gave."""
+    assert results(named("Nest", document), 2) == {"End": [expected]}
+
+
+@pytest.mark.parametrize(
+    ("signal_keeps", "order", "triggered"),
+    [
+        pytest.param({}, ("signal", "work"), ["work"], id="24 keeps an early signal"),
+        pytest.param({}, ("work", "signal"), ["signal"], id="24 takes a late one"),
+        pytest.param({"timeout": 0.001}, ("signal", "work"), [], id="23 loses an early signal"),
+        pytest.param({"timeout": 0.001}, ("work", "signal"), ["signal"], id="23 takes a late one"),
+    ],
+)
+def test_23_transient_and_24_persistent_trigger(signal_keeps, order, triggered):
+    """Each is the other's neighbour. `triggered` is the run in which what follows is done."""
+    started = {}
+    for part in order:
+        settings = signal_keeps if part == "signal" else {}
+        meet = unnamed(
+            "correlate", domain="cases", requiredMergeIds="signal, work", onComplete="delete", **settings
+        )
+        version = named(part, draw("Start > Meet > End, Meet:incomplete > Lost", Meet=meet))
+        started[part] = runs.start_run(version, {"taskId": 1, "mergeId": part})
+        wait(started[part], "succeeded" if settings or (triggered and len(started) == 2) else "waiting")
+    ended = [
+        part for part, run in started.items() if store.reader_of(store.load_run(run.id)).instances("End")
+    ]
+    assert ended == triggered
