@@ -10,7 +10,7 @@ from allauth.mfa.totp.internal import auth as totp
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from playbooks.accounts import encryption
+from playbooks.accounts import audit, encryption
 from playbooks.models.accounts import User
 
 WRONG_CODE = "That code is wrong, or has been used."
@@ -45,17 +45,20 @@ def is_on(user: User) -> bool:
 
 
 @transaction.atomic
-def turn_on(user: User, secret: str, code: str) -> list[str]:
+def turn_on(by: audit.Actor, user: User, secret: str, code: str) -> list[str]:
     """Returns the recovery codes."""
-    turn_off(user)
+    Authenticator.objects.filter(user=user).delete()
     if not totp.TOTP.activate(user, secret).validate_code(code):
         raise ValidationError({"code": WRONG_CODE})
+    audit.record(by, "user.totpOn", user)
     codes: list[str] = RecoveryCodes.activate(user).get_unused_codes()
     return codes
 
 
-def turn_off(user: User) -> None:
+@transaction.atomic
+def turn_off(by: audit.Actor, user: User) -> None:
     Authenticator.objects.filter(user=user).delete()
+    audit.record(by, "user.totpOff", user)
 
 
 def accepts(user: User, code: str) -> bool:

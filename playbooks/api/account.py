@@ -1,16 +1,15 @@
 """The caller's own password and second factor."""
 
 from django.contrib.auth import update_session_auth_hash
-from django.db import transaction
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from playbooks.accounts import audit, signing_in, users
+from playbooks.accounts import signing_in, users
 from playbooks.accounts.access import VIEWER, caller
-from playbooks.api.serializers import Serializer, read_body
+from playbooks.api.serializers import Serializer, read_body, strings
 from playbooks.api.session import PasswordField
 from playbooks.api.users import USERS, UserSerializer
 lazy from playbooks.accounts import second_factor
@@ -35,7 +34,7 @@ class TotpProofSerializer(ConfirmationSerializer):
 
 
 class RecoveryCodesSerializer(Serializer):
-    recovery_codes = serializers.ListField(child=serializers.CharField(), help_text="Shown only now.")
+    recovery_codes = strings(help_text="Shown only now.")
 
 
 def _confirmed_body(serializer: type[ConfirmationSerializer], request: Request) -> dict[str, str]:
@@ -80,9 +79,7 @@ class AccountViewSet(viewsets.ViewSet):
     )
     def turn_on(self, request: Request) -> Response:
         body = _confirmed_body(TotpProofSerializer, request)
-        with transaction.atomic():
-            codes = second_factor.turn_on(caller(request), body["secret"], body["code"])
-            audit.record(request, "user.totpOn", caller(request))
+        codes = second_factor.turn_on(request, caller(request), body["secret"], body["code"])
         return Response(RecoveryCodesSerializer({"recovery_codes": codes}).data)
 
     @extend_schema(
@@ -93,9 +90,7 @@ class AccountViewSet(viewsets.ViewSet):
     )
     def turn_off(self, request: Request) -> Response:
         _confirmed_body(ConfirmationSerializer, request)
-        with transaction.atomic():
-            second_factor.turn_off(caller(request))
-            audit.record(request, "user.totpOff", caller(request))
+        second_factor.turn_off(request, caller(request))
         return Response(status=204)
 
 

@@ -12,14 +12,14 @@ from rest_framework.decorators import action
 from rest_framework.exceptions import PermissionDenied, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from engine.document import InputField
 from engine.values import Json
 from playbooks.accounts import audit
 from playbooks.accounts.access import OPERATOR, VIEWER, caller
 from playbooks.api.errors import Conflict
-from playbooks.api.serializers import JsonField, Serializer, read_body, read_query
+from playbooks.api.resources import routes
+from playbooks.api.serializers import JsonField, Serializer, read_body, read_query, strings
 from playbooks.models import Approval
 from playbooks.models.waits import APPROVAL_STATUSES
 from playbooks.runtime import present
@@ -49,11 +49,9 @@ class ApprovalSerializer(Serializer):
     title = serializers.CharField()
     message = serializers.CharField(allow_blank=True)
     details = JsonField(required=False, help_text="Left out of lists.")
-    choices = serializers.ListField(child=serializers.CharField())
+    choices = strings()
     fields_ = serializers.ListField(child=JsonField(), help_text="As a playbook's `inputs`.")
-    approvers = serializers.ListField(
-        child=serializers.CharField(), help_text="Empty for anyone with `role`."
-    )
+    approvers = strings(help_text="Empty for anyone with `role`.")
     role = serializers.CharField()
     excluded = serializers.CharField(allow_null=True, help_text="The run's starter, if they may not answer.")
     may_answer = serializers.BooleanField(help_text="Whether the caller is one of those who may answer.")
@@ -164,6 +162,4 @@ def _too_late(asked: dict[str, Json]) -> Conflict:
     return Conflict("The run no longer waits for this answer.")
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("approvals", ApprovalViewSet, "approval")
-urlpatterns = router.urls
+urlpatterns = routes("approvals", ApprovalViewSet)

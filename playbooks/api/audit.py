@@ -7,16 +7,17 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
-from rest_framework.routers import SimpleRouter
 
 from playbooks.accounts import audit
 from playbooks.accounts.access import ADMIN
+from playbooks.api.exports import CONTENT_TYPES
+from playbooks.api.files import attachment
+from playbooks.api.resources import routes
 from playbooks.api.serializers import JsonTextField, Serializer, read_query
 from playbooks.models import AuditEntry
 lazy from engine.tables import table_lines
@@ -46,7 +47,7 @@ class AuditQuerySerializer(Serializer):
 
 
 class AuditExportSerializer(AuditQuerySerializer):
-    format = serializers.ChoiceField(["json", "csv"], default="json")
+    format = serializers.ChoiceField(list(CONTENT_TYPES), default="json")
 
 
 @extend_schema_view(
@@ -86,13 +87,10 @@ class AuditViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[AuditEntry]):
         kind = read_query(AuditExportSerializer, request)["format"]
         audit.record(request, "audit.export", format=kind)
         pages = _pages(self.filter_queryset(self.get_queryset()))
-        response = (
-            StreamingHttpResponse(_as_csv(pages), content_type="text/csv; charset=utf-8")
-            if kind == "csv"
-            else StreamingHttpResponse(_as_json(pages), content_type="application/json")
+        parts = _as_csv(pages) if kind == "csv" else _as_json(pages)
+        return StreamingHttpResponse(
+            parts, content_type=CONTENT_TYPES[kind], headers=attachment("audit", kind)
         )
-        response["Content-Disposition"] = str(content_disposition_header(True, f"audit.{kind}"))
-        return response
 
 
 def _pages(entries: QuerySet[AuditEntry]) -> Iterator[list[Any]]:
@@ -115,6 +113,4 @@ def _as_csv(pages: Iterator[list[Any]]) -> Iterator[str]:
     return table_lines(list(AuditEntrySerializer().fields), chain.from_iterable(pages))
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("audit", AuditViewSet, "audit")
-urlpatterns = router.urls
+urlpatterns = routes("audit", AuditViewSet)

@@ -1,25 +1,20 @@
-"""Connections, and reading a pasted curl command."""
+"""Connections, and trying them."""
 
 from typing import Any
 
 from django.db import transaction
-from django.urls import path
 from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
-from rest_framework.views import APIView
 from rest_framework.viewsets import ModelViewSet
 
 from playbooks.accounts import audit
-from playbooks.accounts.access import ADMIN, EDITOR, VIEWER
+from playbooks.accounts.access import ADMIN, VIEWER
 from playbooks.api.connection_serializers import ConnectionSerializer, ConnectionTestSerializer
-from playbooks.api.serializers import JsonField, Serializer, read_body
+from playbooks.api.resources import routes
 from playbooks.models import Connection
-lazy from playbooks.actions.http_curl import BadCommand, parse_curl
 lazy from playbooks.connections.probe import probe
 lazy from playbooks.connections.rate_limit import start_afresh
 
@@ -85,35 +80,4 @@ class Connections(ModelViewSet[Connection]):
         return Response(ConnectionTestSerializer(verdict).data)
 
 
-class CurlCommandSerializer(Serializer):
-    command = serializers.CharField(max_length=1_000_000)
-
-
-class CurlSettingsSerializer(Serializer):
-    config = serializers.DictField(child=JsonField(), help_text="The settings of an `http` task.")
-    notes = serializers.ListField(
-        child=serializers.CharField(), help_text="What was left out, such as secrets."
-    )
-
-
-class Curl(APIView):
-    access = {"post": EDITOR}
-
-    @extend_schema(
-        operation_id="readCurl",
-        summary="Turn a curl command into an HTTP task's settings",
-        request=CurlCommandSerializer,
-        responses=CurlSettingsSerializer,
-        examples=[OpenApiExample("A GET", {"command": "curl https://example.com/ip?a=1"}, request_only=True)],
-    )
-    def post(self, request: Request) -> Response:
-        try:
-            config, notes = parse_curl(read_body(CurlCommandSerializer, request)["command"])
-        except BadCommand as error:
-            raise ValidationError({"command": str(error)}) from None
-        return Response({"config": config, "notes": notes})
-
-
-_router = SimpleRouter(use_regex_path=False)
-_router.register("connections", Connections)
-urlpatterns = [*_router.urls, path("documents/curl/", Curl.as_view())]
+urlpatterns = routes("connections", Connections)

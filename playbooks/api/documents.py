@@ -1,7 +1,7 @@
 """What the editor asks about a document, so that the browser needs no engine logic."""
 
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
@@ -14,7 +14,7 @@ from playbooks.accounts.access import EDITOR, OPERATOR, VIEWER
 from playbooks.api.paging import page_of, whole_list
 from playbooks.api.playbook_shapes import DocumentSerializer, ProblemSerializer
 from playbooks.api.resources import Resource, routes
-from playbooks.api.serializers import JsonField, NameField, Serializer, read_body, strings
+from playbooks.api.serializers import JsonField, NameField, ObjectField, Serializer, read_body, strings
 from playbooks.json_text import parse_json
 from playbooks.limits import LIMITS
 from playbooks.rehearsal import workable_plan
@@ -23,6 +23,7 @@ lazy from engine.graph import Plan
 lazy from engine.inputs import parse_input
 lazy from engine.rename import rename_task
 lazy from engine.validation import ports_of
+lazy from playbooks.actions.http_curl import BadCommand, parse_curl
 lazy from playbooks.catalog import catalog
 
 
@@ -58,6 +59,15 @@ class InputSerializer(Serializer):
     input = JsonField()
 
 
+class CurlCommandSerializer(Serializer):
+    command = serializers.CharField(max_length=1_000_000)
+
+
+class CurlSettingsSerializer(Serializer):
+    config = ObjectField(help_text="The settings of an `http` task.")
+    notes = strings(help_text="What was left out, such as secrets.")
+
+
 class Documents(Resource):
     access = {"get": VIEWER, "check": VIEWER, "input": OPERATOR, "post": EDITOR}
 
@@ -86,6 +96,21 @@ class Documents(Resource):
         """Read JSON or CSV text as a run's input."""
         body = read_body(InputTextSerializer, request)
         return Response({"input": parse_input(body["text"], body["name"], parse_json)})
+
+    @extend_schema(
+        operation_id="readCurl",
+        request=CurlCommandSerializer,
+        responses=CurlSettingsSerializer,
+        examples=[OpenApiExample("A GET", {"command": "curl https://example.com/ip?a=1"}, request_only=True)],
+    )
+    @action(["post"], detail=False)
+    def curl(self, request: Request) -> Response:
+        """Turn a curl command into an HTTP task's settings."""
+        try:
+            config, notes = parse_curl(read_body(CurlCommandSerializer, request)["command"])
+        except BadCommand as error:
+            raise ValidationError({"command": str(error)}) from None
+        return Response({"config": config, "notes": notes})
 
     @extend_schema(operation_id="getDocumentSchema", responses=OpenApiTypes.OBJECT)
     @action(detail=False, url_path="schema")

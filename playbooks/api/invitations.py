@@ -10,11 +10,11 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from playbooks.accounts import audit, invitations, signing_in
 from playbooks.accounts.access import ADMIN, ANYONE, caller
 from playbooks.accounts.roles import Role
+from playbooks.api.resources import routes
 from playbooks.api.serializers import Serializer, read_body
 from playbooks.api.session import PasswordField, SessionSerializer, session_response
 from playbooks.models.accounts import Invitation
@@ -113,6 +113,4 @@ class InvitationViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewset
         return session_response(request)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("invitations", InvitationViewSet, "invitation")
-urlpatterns = router.urls
+urlpatterns = routes("invitations", InvitationViewSet)

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from django.core.exceptions import ValidationError as DjangoValidationError
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
@@ -11,6 +12,7 @@ from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView
 
 from playbooks.api.serializers import Serializer
 from playbooks.limits import LIMITS
@@ -48,6 +50,13 @@ class Paging(CursorPagination):
             "required": ["results", "next"],
             "properties": {"results": schema, "next": next_page},
         }
+
+
+def paged(view: APIView, rows: QuerySet[Any], serializer: type[Serializer]) -> Response:
+    """The page of `rows` that the view's request asks for."""
+    paging = Paging()
+    page = paging.paginate_queryset(rows, view.request, view)
+    return paging.get_paginated_response(serializer(page, many=True).data)
 
 
 def bad_cursor() -> ValidationError:

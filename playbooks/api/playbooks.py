@@ -17,7 +17,7 @@ from playbooks import drafts
 from playbooks.accounts import audit
 from playbooks.accounts.access import ADMIN, EDITOR, VIEWER
 from playbooks.api.errors import Conflict
-from playbooks.api.paging import PageQuery, Paging, page_of, whole_list
+from playbooks.api.paging import PageQuery, page_of, paged, whole_list
 from playbooks.api.playbook_shapes import DocumentSerializer, PlaybookSerializer, PlaybookSummarySerializer
 from playbooks.api.resources import Resource, find_playbook, routes
 from playbooks.api.serializers import Serializer, read_body, read_query
@@ -75,9 +75,7 @@ class Playbooks(Resource):
             playbooks = playbooks.filter(tags__icontains=dumps(query["tag"]))
         self.ordering = ORDERS[query["order"]]
         rows = playbooks.defer("document").annotate(published_number=F("published__number"))
-        paging = Paging()
-        page = paging.paginate_queryset(rows.prefetch_related("triggers"), request, self)
-        return paging.get_paginated_response(PlaybookSummarySerializer(page, many=True).data)
+        return paged(self, rows.prefetch_related("triggers"), PlaybookSummarySerializer)
 
     @extend_schema(operation_id="listTags", responses=page_of(TagSerializer))
     @action(detail=False)

@@ -6,14 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from playbooks.accounts.access import EDITOR
-from playbooks.api.clipping import clip
+from playbooks.api.clipping import PREVIEW_BYTES, clip
 from playbooks.api.playbook_shapes import DocumentSerializer
 from playbooks.api.resources import Resource, routes
 from playbooks.api.serializers import JsonField, NameField, ObjectField, Serializer, read_body
 from playbooks.rehearsal import rehearse
 from playbooks.runtime import clock
-
-CLIP_BYTES = 100_000
 
 
 class RehearsalSerializer(DocumentSerializer):
@@ -37,7 +35,7 @@ class Rehearsals(Resource):
         """Work out the playbook data that a task of a draft would get. Nothing is called or stored."""
         body = read_body(RehearsalSerializer, request)
         data = rehearse(body["document"], body["task"], body["input"], body["known"], clock.now())
-        return Response({"playbookData": clip(data, CLIP_BYTES)})
+        return Response({"playbookData": clip(data, PREVIEW_BYTES)})
 
 
 urlpatterns = routes("documents", Rehearsals)

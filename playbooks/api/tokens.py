@@ -9,10 +9,10 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from playbooks.accounts import tokens
 from playbooks.accounts.access import ADMIN, OPERATOR, VIEWER, bearer_of, caller, require
+from playbooks.api.resources import routes
 from playbooks.api.serializers import Serializer, read_body, read_query
 from playbooks.models.accounts import Token
 
@@ -100,6 +100,4 @@ class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Gen
         tokens.revoke(self.request, instance)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("tokens", TokenViewSet, "token")
-urlpatterns = router.urls
+urlpatterns = routes("tokens", TokenViewSet)

@@ -14,11 +14,11 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from playbooks.accounts import audit
 from playbooks.accounts.access import EDITOR, OPERATOR, VIEWER, caller
 from playbooks.api.errors import Conflict
+from playbooks.api.resources import find_playbook, routes
 from playbooks.api.serializers import Serializer, read_body, read_query
 from playbooks.api.trigger_serializers import (
     TIMING,
@@ -29,7 +29,7 @@ from playbooks.api.trigger_serializers import (
     foreign_settings,
     next_times,
 )
-from playbooks.models import Playbook, Run, Trigger
+from playbooks.models import Run, Trigger
 from playbooks.models.triggers import TRIGGER_KINDS
 from playbooks.runtime import clock
 from playbooks.triggers import firing, schedules, webhooks
@@ -97,11 +97,11 @@ class PlaybookTriggers(generics.ListAPIView[Trigger]):
     ordering = "pk"
 
     def get_queryset(self) -> QuerySet[Trigger]:
-        return _TRIGGERS.filter(playbook=get_object_or_404(Playbook.objects.only("id"), pk=self.kwargs["id"]))
+        return _TRIGGERS.filter(playbook=find_playbook(self.kwargs["id"]))
 
     @extend_schema(operation_id="createTrigger", summary="Add a trigger", responses={201: TriggerSerializer})
     def post(self, request: Request, id: UUID) -> Response:
-        playbook = get_object_or_404(Playbook.objects.only("id"), pk=id)
+        playbook = find_playbook(id)
         settings = read_body(TriggerSerializer, request)
         trigger = Trigger(playbook=playbook, kind=settings["kind"])
         if trigger.kind == "webhook":
@@ -197,6 +197,7 @@ class TriggerViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tri
         )
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("triggers", TriggerViewSet, "trigger")
-urlpatterns = [path("playbooks/<uuid:id>/triggers/", PlaybookTriggers.as_view()), *router.urls]
+urlpatterns = [
+    path("playbooks/<uuid:id>/triggers/", PlaybookTriggers.as_view()),
+    *routes("triggers", TriggerViewSet),
+]

@@ -3,7 +3,6 @@
 from typing import Any
 
 from allauth.mfa.models import Authenticator
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers, viewsets
@@ -11,12 +10,12 @@ from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
-from playbooks.accounts import audit, users
+from playbooks.accounts import users
 from playbooks.accounts.access import ADMIN
 from playbooks.accounts.roles import Role
 from playbooks.api.invitations import InvitationLinkSerializer, link_response
+from playbooks.api.resources import routes
 from playbooks.api.serializers import Serializer, read_body
 from playbooks.api.session import PasswordField
 from playbooks.models.accounts import Invitation, User
@@ -112,14 +111,9 @@ class UserViewSet(viewsets.ReadOnlyModelViewSet[User]):
         operation_id="removeUserTotp", summary="Remove a lost second factor", responses={204: None}
     )
     @action(["delete"], detail=True)
-    @transaction.atomic
     def totp(self, request: Request, pk: str) -> Response:
-        user = self.get_object()
-        second_factor.turn_off(user)
-        audit.record(request, "user.totpOff", user)
+        second_factor.turn_off(request, self.get_object())
         return Response(status=204)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("users", UserViewSet, "user")
-urlpatterns = router.urls
+urlpatterns = routes("users", UserViewSet)

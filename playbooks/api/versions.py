@@ -14,7 +14,7 @@ from engine.problems import InvalidPlaybook
 from playbooks import checking, drafts
 from playbooks.accounts import audit
 from playbooks.accounts.access import EDITOR, VIEWER, caller
-from playbooks.api.paging import PageQuery, Paging, page_of
+from playbooks.api.paging import PageQuery, page_of, paged
 from playbooks.api.playbook_shapes import (
     PlaybookSerializer,
     ProblemSerializer,
@@ -69,11 +69,8 @@ class Versions(Resource):
     def versions(self, request: Request, id: UUID) -> Response:
         """List the published versions, newest first."""
         read_query(PageQuery, request)
-        paging = Paging()
-        page = paging.paginate_queryset(
-            find_playbook(id).versions.exclude(number=None).defer("document"), request, self
-        )
-        return paging.get_paginated_response(VersionSummarySerializer(page, many=True).data)
+        versions = find_playbook(id).versions.exclude(number=None).defer("document")
+        return paged(self, versions, VersionSummarySerializer)
 
     @extend_schema(operation_id="getVersion", responses=VersionSerializer)
     @action(detail=True, url_path="versions/<int:number>")

@@ -9,7 +9,7 @@ from django.core.management.base import CommandError
 from django.utils import timezone
 
 from playbooks.accounts import tokens
-from playbooks.accounts.command import AccountCommand, print_table, user_named
+from playbooks.management.accounts import AccountCommand, print_table, user_named
 from playbooks.models.accounts import Token
 
 MOST_DAYS = 36_500

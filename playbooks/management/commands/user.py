@@ -6,11 +6,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import CommandError
-from django.db import transaction
 
-from playbooks.accounts import audit, users
-from playbooks.accounts.command import AccountCommand, print_table, user_named
+from playbooks.accounts import users
 from playbooks.accounts.roles import Role
+from playbooks.management.accounts import AccountCommand, print_table, user_named
 from playbooks.models.accounts import User
 lazy from playbooks.accounts import second_factor
 
@@ -62,10 +61,7 @@ class Command(AccountCommand):
             case "disable" | "enable":
                 users.change_access(None, user_named(name), is_active=action == "enable")
             case "remove-totp":
-                with transaction.atomic():
-                    user = user_named(name)
-                    second_factor.turn_off(user)
-                    audit.record(None, "user.totpOff", user)
+                second_factor.turn_off(None, user_named(name))
 
 
 def _read_password(from_stdin: bool) -> str:
