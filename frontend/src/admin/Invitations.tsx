@@ -9,10 +9,11 @@ import {
   type InviteRequest,
   withdrawInvitation,
 } from "../api/generated";
+import { reread } from "../api/queryClient";
 import { usePaged } from "../api/usePaged";
+import { change } from "../ui/change";
 import { type Column, PagedTable } from "../ui/DataTable";
 import { Time } from "../ui/Time";
-import { change, refresh } from "./change";
 import { Field, RoleField } from "./fields";
 import { Section } from "./Section";
 import { ServerForm } from "./ServerForm";
@@ -57,7 +58,7 @@ export function InviteForm({ onDone }: { onDone(): void }) {
   const form = useForm<InviteRequest>({ initialValues: { name: "", role: "viewer" } });
   async function send(values: InviteRequest) {
     setLink(await createInvitation(values));
-    await refresh("invitations");
+    await reread("invitations");
   }
   if (link) return <LinkShownOnce link={link} onDone={onDone} />;
   return (

@@ -1,12 +1,11 @@
 import { NativeSelect, Select } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { createToken } from "../api/generated";
-import { api, type Paged } from "../api/request";
+import { usePlaybookOptions } from "../api/playbooks";
+import { reread } from "../api/queryClient";
 import { useCan } from "../api/session";
 import { DAY } from "../ui/format";
-import { refresh } from "./change";
 import { Field } from "./fields";
 import { ServerForm } from "./ServerForm";
 import { ShownOnce } from "./ShownOnce";
@@ -23,16 +22,12 @@ export function NewToken({ onDone }: { onDone(): void }) {
   const [secret, setSecret] = useState<string>();
   const form = useForm({ initialValues: { name: "", days: "90", playbook: null as string | null } });
   const canRun = useCan("operator");
-  const playbooks = useQuery({
-    queryKey: ["playbooks", "names"],
-    queryFn: () => api.get<Paged<{ id: string; name: string }>>("/api/playbooks/", { limit: 1000 }),
-    enabled: canRun,
-  });
+  const playbooks = usePlaybookOptions();
 
   async function send({ name, days, playbook }: typeof form.values) {
     const expiresAt = days ? new Date(Date.now() + Number(days) * DAY).toISOString() : null;
     setSecret((await createToken({ name, expiresAt, playbook })).token);
-    await refresh("tokens");
+    await reread("tokens");
   }
 
   if (secret) {
@@ -55,7 +50,7 @@ export function NewToken({ onDone }: { onDone(): void }) {
           clearable
           clearButtonProps={{ "aria-label": "Remove the limit" }}
           nothingFoundMessage="No such playbook"
-          data={playbooks.data?.results.map(({ id, name }) => ({ value: id, label: name }))}
+          data={playbooks}
           {...form.getInputProps("playbook")}
         />
       )}

@@ -5,12 +5,12 @@ import { useState } from "react";
 import { getListTokensUrl, revokeToken, type Token } from "../api/generated";
 import { useCan } from "../api/session";
 import { usePaged } from "../api/usePaged";
+import { change } from "../ui/change";
 import { confirm } from "../ui/confirm";
 import { type Column, PagedTable } from "../ui/DataTable";
 import { EmptyState } from "../ui/EmptyState";
 import { StatusBadge } from "../ui/StatusBadge";
 import { Time } from "../ui/Time";
-import { change } from "./change";
 import { NewToken } from "./NewToken";
 import { Section } from "./Section";
 

@@ -10,13 +10,14 @@ import {
   type User,
   updateUser,
 } from "../api/generated";
+import { reread } from "../api/queryClient";
 import { type Role, useSession } from "../api/session";
 import { usePaged } from "../api/usePaged";
+import { change } from "../ui/change";
 import { confirm } from "../ui/confirm";
 import { type Column, PagedTable } from "../ui/DataTable";
 import { StatusBadge } from "../ui/StatusBadge";
 import { Time } from "../ui/Time";
-import { change, refresh } from "./change";
 import { capitalize, ROLE_SUMMARIES } from "./fields";
 import { Invitations, InviteForm } from "./Invitations";
 import { Section } from "./Section";
@@ -31,7 +32,7 @@ function RolePicker({ user }: { user: User }) {
     if (isSelf && !(await confirm({ title: "Give up being an admin?", message, action: "Change my role" })))
       return;
     await change("users", updateUser(user.id, { role }));
-    if (isSelf) await refresh("session");
+    if (isSelf) await reread("session");
   }
   return (
     <NativeSelect

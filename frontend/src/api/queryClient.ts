@@ -14,3 +14,6 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
+
+/** Reads again each query whose key starts with these parts. */
+export const reread = (...queryKey: unknown[]): Promise<void> => queryClient.invalidateQueries({ queryKey });

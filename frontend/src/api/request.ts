@@ -1,4 +1,4 @@
-import { parseJson, stringifyJson } from "./json";
+import { parseJson } from "./json";
 import { untilSignedIn } from "./signedOut";
 
 export interface FieldError {
@@ -48,7 +48,7 @@ async function send(url: string, init: RequestInit): Promise<Response> {
   }
 }
 
-/** Every call goes through here, the generated client's too. */
+/** Every call of the generated client goes through here. */
 export async function request<T>(url: string, init: RequestInit = {}): Promise<T> {
   let response = await send(url, init);
   while (response.status === 401 && !url.startsWith("/api/session/")) {
@@ -61,23 +61,10 @@ export async function request<T>(url: string, init: RequestInit = {}): Promise<T
   return body as T;
 }
 
-export type Params = Record<string, string | number | boolean | null | undefined>;
+type Params = Record<string, string | number | boolean | null | undefined>;
 
 export function withParams(url: string, params: Params = {}): string {
   const given = Object.entries(params).filter(([, value]) => value != null && value !== "");
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
   return given.length ? `${url}?${query}` : url;
 }
-
-const withBody =
-  (method: string) =>
-  <T>(url: string, body: unknown = {}, signal?: AbortSignal) =>
-    request<T>(url, { method, signal, body: stringifyJson(body) });
-
-export const api = {
-  get: <T>(url: string, params?: Params, signal?: AbortSignal) =>
-    request<T>(withParams(url, params), { signal }),
-  post: withBody("POST"),
-  patch: withBody("PATCH"),
-  delete: (url: string) => request<void>(url, { method: "DELETE" }),
-};

@@ -1,13 +1,13 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import type { Session } from "./generated";
-import { api } from "./request";
+import { getSession } from "./generated";
 
 const ROLES = ["viewer", "operator", "editor", "admin"] as const;
 export type Role = (typeof ROLES)[number];
 
 export const sessionQuery = queryOptions({
   queryKey: ["session"],
-  queryFn: () => api.get<Session>("/api/session/"),
+  queryFn: () => getSession(),
   staleTime: Number.POSITIVE_INFINITY,
 });
 

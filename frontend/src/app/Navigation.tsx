@@ -15,7 +15,7 @@ import {
 } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { NavLink } from "react-router";
-import { api, type Paged } from "../api/request";
+import { listApprovals, signOut } from "../api/generated";
 import { useCan } from "../api/session";
 import { notifyError } from "../ui/notify";
 import classes from "./Shell.module.css";
@@ -56,7 +56,7 @@ export function Navigation({ slim, username }: { slim: boolean; username: string
 function PendingApprovals() {
   const { data } = useQuery({
     queryKey: ["approvals", "pending count"],
-    queryFn: () => api.get<Paged<unknown>>("/api/approvals/", { status: "pending", mine: true, limit: 9 }),
+    queryFn: () => listApprovals({ status: "pending", mine: true, limit: 9 }),
     enabled: useCan("operator"),
     refetchInterval: 30_000,
   });
@@ -72,7 +72,7 @@ function PendingApprovals() {
 function UserMenu({ username }: { username: string }) {
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   // A full load, so that nothing of this user's stays in memory.
-  const signOut = () => api.delete("/api/session/").then(() => location.assign("/login"), notifyError);
+  const leave = () => signOut().then(() => location.assign("/login"), notifyError);
   return (
     <Menu position="right-end" width={200}>
       <Menu.Target>
@@ -95,7 +95,7 @@ function UserMenu({ username }: { username: string }) {
         <Menu.Item component="a" href="/api/docs/" leftSection={<IconApi size={16} />}>
           API reference
         </Menu.Item>
-        <Menu.Item leftSection={<IconLogout size={16} />} onClick={signOut}>
+        <Menu.Item leftSection={<IconLogout size={16} />} onClick={leave}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>

@@ -2,7 +2,7 @@ import { Button, Group, Stack, Textarea } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { type Approval, answerApproval } from "../api/generated";
-import { queryClient } from "../api/queryClient";
+import { reread } from "../api/queryClient";
 import { ApiError } from "../api/request";
 import { type InputField, own } from "../graph/document";
 import { DeclaredFields, initialValues } from "../ui/DeclaredFields";
@@ -22,7 +22,7 @@ export function AnswerForm({ approval }: { approval: Approval }) {
     mutationFn: (choice: string) => answerApproval(approval.id, { choice, fields: values, comment }),
     // Someone else was first, so this form is about to go.
     onError: (error) => error instanceof ApiError && error.status === 409 && notifyError(error),
-    onSettled: () => queryClient.invalidateQueries({ queryKey: ["approvals"] }),
+    onSettled: () => reread("approvals"),
   });
   const refused = answer.error instanceof ApiError ? answer.error.fields : {};
   const errors = Object.fromEntries(fields.map(({ name }) => [name, refused[`fields.${name}`]]));

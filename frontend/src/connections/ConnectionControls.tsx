@@ -2,7 +2,7 @@ import { ActionIcon, Button, Group, Tooltip } from "@mantine/core";
 import { IconPencil, IconTrash } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type ConnectionTest, deleteConnection, testConnection } from "../api/generated";
-import { refresh } from "../api/refresh";
+import { change } from "../ui/change";
 import { confirm } from "../ui/confirm";
 import { notifyError } from "../ui/notify";
 import type { Connection } from "./kinds";
@@ -21,9 +21,8 @@ export function ConnectionControls({ connection: { id, name }, onEdit, onTested 
   });
   const remove = async () => {
     const message = "Its secret is erased, and every task that uses it will fail.";
-    if (!(await confirm({ title: `Delete ${name}?`, message, action: "Delete", danger: true }))) return;
-    await deleteConnection(id).catch(notifyError);
-    await refresh(["connections"]);
+    if (await confirm({ title: `Delete ${name}?`, message, action: "Delete", danger: true }))
+      await change("connections", deleteConnection(id));
   };
   return (
     <Group gap={4} wrap="nowrap" justify="flex-end">

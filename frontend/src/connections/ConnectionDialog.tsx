@@ -2,7 +2,7 @@ import { Button, Divider, Group, SimpleGrid, Text, TextInput } from "@mantine/co
 import { useForm } from "@mantine/form";
 import { useMutation } from "@tanstack/react-query";
 import { createConnection, updateConnection } from "../api/generated";
-import { refresh } from "../api/refresh";
+import { reread } from "../api/queryClient";
 import { ApiError } from "../api/request";
 import { FormDialog } from "../ui/FormDialog";
 import { CertificateFields } from "./CertificateFields";
@@ -19,7 +19,7 @@ export function ConnectionDialog({ saved, onClose }: { saved?: Connection; onClo
       return saved ? updateConnection(saved.id, request) : createConnection(request);
     },
     onSuccess: () => {
-      void refresh(["connections"]);
+      void reread("connections");
       onClose();
     },
     onError: (error) => error instanceof ApiError && form.setErrors(error.fields),

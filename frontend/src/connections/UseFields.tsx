@@ -1,6 +1,6 @@
 import { Checkbox, MultiSelect, NativeSelect, NumberInput, SimpleGrid, TextInput } from "@mantine/core";
 import type { UseFormReturnType } from "@mantine/form";
-import { usePlaybookOptions } from "../triggers/usePlaybookOptions";
+import { usePlaybookOptions } from "../api/playbooks";
 import { PERIODS, periodName } from "./kinds";
 import type { Values } from "./values";
 

@@ -3,7 +3,7 @@ import { IconTrash } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { type Arrival, deleteCorrelation, getCorrelation } from "../api/generated";
-import { queryClient } from "../api/queryClient";
+import { reread } from "../api/queryClient";
 import { useCan } from "../api/session";
 import { shortId } from "../runs/labels";
 import { confirm } from "../ui/confirm";
@@ -42,7 +42,7 @@ export function RecordDetail({ recordKey, onDeleted }: { recordKey: string; onDe
     mutationFn: () => deleteCorrelation(recordKey),
     onSuccess: onDeleted,
     onError: notifyError,
-    onSettled: () => queryClient.invalidateQueries({ queryKey: ["correlations", "list"] }),
+    onSettled: () => reread("correlations", "list"),
   });
   if (error) return <ErrorAlert error={error} onRetry={refetch} />;
   if (!record) return <Loading />;

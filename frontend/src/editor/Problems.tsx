@@ -1,11 +1,13 @@
 import { Button, Text, UnstyledButton } from "@mantine/core";
 import { IconAlertTriangle, IconExclamationCircle } from "@tabler/icons-react";
+import type { Problem } from "../api/generated";
 import { RUN_MODES } from "../graph/describe";
+import type { Task } from "../graph/document";
 import { EmptyState } from "../ui/EmptyState";
 import { goToTask } from "./actions";
 import classes from "./editor.module.css";
 import { updateTask } from "./edits/tasks";
-import { edit, type Problem, select, show, useEditor } from "./store";
+import { edit, select, show, useEditor } from "./store";
 
 const MOST_LISTED = 200;
 
@@ -17,6 +19,7 @@ function Severity({ severity }: Problem) {
 
 function FixButton({ task, patch }: Problem) {
   if (!task || !patch) return null;
+  const { runMode }: Partial<Task> = patch;
   return (
     <Button
       variant="default"
@@ -25,7 +28,7 @@ function FixButton({ task, patch }: Problem) {
       flex="none"
       onClick={() => edit((document) => updateTask(document, task, patch))}
     >
-      {patch.runMode ? `Use ${RUN_MODES[patch.runMode].label}` : "Fix it"}
+      {runMode ? `Use ${RUN_MODES[runMode].label}` : "Fix it"}
     </Button>
   );
 }

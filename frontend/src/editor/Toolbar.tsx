@@ -10,6 +10,7 @@ import {
 } from "@tabler/icons-react";
 import { Link } from "react-router";
 import { useStore } from "zustand";
+import type { Playbook } from "../api/generated";
 import { useCan } from "../api/session";
 import { usePageTitle } from "../ui/Page";
 import { CommandButton, CommandItems } from "./CommandControls";
@@ -21,15 +22,7 @@ import { exportFile, importFile } from "./files";
 import { CommitInput } from "./forms/CommitInput";
 import { edit, show, useEditor } from "./store";
 
-function publication({
-  archived,
-  publishedVersion,
-  hasChanges,
-}: {
-  archived: boolean;
-  publishedVersion: number | null;
-  hasChanges: boolean;
-}) {
+function publication({ archived, publishedVersion, hasChanges }: Playbook) {
   if (archived) return "Archived";
   if (!publishedVersion) return "Not published";
   return hasChanges

@@ -1,6 +1,6 @@
 /** What the user can do to the canvas: an edit, with the selection and the view that follow it. */
 
-import { api } from "../api/request";
+import { renameTask } from "../api/generated";
 import { linksOf, noteId, type PlaybookDocument, portOf, taskId } from "../graph/document";
 import { NOTE_SIZE } from "../graph/elements";
 import { rectOf, snap } from "../graph/geometry";
@@ -17,7 +17,7 @@ import { edit, editLater, editor, onlySelected, portsNow, select, selectedTasks,
 export const middleOfView = () => editor().view?.middle() ?? { x: 0, y: 0 };
 
 /** Brings a task into view, and its whole block if it has one. */
-export function reveal(name: string): void {
+function reveal(name: string): void {
   const { document, view } = editor();
   const names = withWholeBlocks(document, [name]);
   const portsOf = portsNow();
@@ -114,8 +114,7 @@ export async function renamed(
   from: string,
   to: string,
 ): Promise<PlaybookDocument> {
-  return (await api.post<{ document: PlaybookDocument }>("/api/documents/rename/", { document, from, to }))
-    .document;
+  return (await renameTask({ document, from, to })).document as PlaybookDocument;
 }
 
 export function rename(from: string, to: string): Promise<boolean> {

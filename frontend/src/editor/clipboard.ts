@@ -1,5 +1,5 @@
+import { readCurl } from "../api/generated";
 import { stringifyJson } from "../api/json";
-import { api } from "../api/request";
 import type { Config, PlaybookDocument, Point } from "../graph/document";
 import { rectOf, union } from "../graph/geometry";
 import { positioned } from "../graph/positions";
@@ -59,11 +59,9 @@ async function insert(read: () => PlaybookDocument, near?: Point): Promise<void>
 export const isCurl = (text: string): boolean => /^\s*(\$\s+)?curl(\.exe)?\s/.test(text);
 
 /** The settings of an HTTP task that does what a curl command does. */
-export async function readCurl(command: string): Promise<Config | undefined> {
+export async function settingsOfCurl(command: string): Promise<Config | undefined> {
   try {
-    const { config, notes } = await api.post<{ config: Config; notes: string[] }>("/api/documents/curl/", {
-      command,
-    });
+    const { config, notes } = await readCurl({ command });
     for (const note of notes) notify(note);
     return config;
   } catch (error) {
@@ -74,7 +72,7 @@ export async function readCurl(command: string): Promise<Config | undefined> {
 
 export async function paste(text: string): Promise<void> {
   if (!isCurl(text)) return insert(() => readDocument(text), middleOfView());
-  const config = await readCurl(text);
+  const config = await settingsOfCurl(text);
   if (config) add({ task: { name: editor().types.get("http")?.title ?? "HTTP", type: "http", config } });
 }
 

@@ -1,4 +1,6 @@
+import { getExportPlaybookUrl } from "../api/generated";
 import { positioned } from "../graph/positions";
+import { download } from "../ui/download";
 import { notify, notifyError } from "../ui/notify";
 import { saver } from "./draft/session";
 import { readDocument } from "./draft/shape";
@@ -8,8 +10,7 @@ import { editLater, editor } from "./store";
 export async function exportFile(data: boolean): Promise<void> {
   try {
     await saver().flush();
-    const href = `/api/playbooks/${editor().id}/export/?data=${data}`;
-    Object.assign(document.createElement("a"), { href, download: "" }).click();
+    download(getExportPlaybookUrl(editor().id, { data }));
   } catch (error) {
     notifyError(error);
   }

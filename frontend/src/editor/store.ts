@@ -2,31 +2,18 @@
 
 import { temporal } from "zundo";
 import { create } from "zustand";
+import type { Checked } from "../api/generated";
 import { type Link, type PlaybookDocument, type Point, type Task, taskId } from "../graph/document";
-import { type KnownPorts, type PortsOf, portLookup } from "../graph/ports";
+import { type PortsOf, portLookup } from "../graph/ports";
 import type { TaskTypes } from "../graph/taskTypes";
 import type { View } from "../graph/view";
 import { notifyError } from "../ui/notify";
 import type { Place } from "./edits/adding";
 import { Refused } from "./edits/tasks";
 
-export interface Problem {
-  message: string;
-  task?: string | null;
-  field?: string | null;
-  severity: "error" | "warning";
-  fix?: string | null;
-  patch?: Partial<Task> | null;
-}
-
-export interface Check {
-  problems: Problem[];
-  tasks: KnownPorts & Record<string, { waitsFor: string[] }>;
-}
-
 export type Dialog = "run" | "publish" | "versions" | "triggers" | "shortcuts" | "saveTask" | "conflict";
 export type Tab = "data" | "run" | "problems" | "tests";
-export type Picker = { at?: Point } & ({ kind: "add"; place?: Place } | { kind: "find" } | { kind: "link" });
+type Picker = { at?: Point } & ({ kind: "add"; place?: Place } | { kind: "find" } | { kind: "link" });
 
 interface EditorState {
   id: string;
@@ -35,7 +22,7 @@ interface EditorState {
   document: PlaybookDocument;
   /** The ids of the selected tasks, notes and links. */
   selection: ReadonlySet<string>;
-  check?: Check;
+  check?: Checked;
   palette: boolean;
   settings: boolean;
   /** The open tab of the panel below the canvas. */

@@ -51,7 +51,8 @@ export interface Pin {
   port?: string;
 }
 
-export interface PlaybookDocument {
+// An interface could not be passed where the generated client takes any object.
+export type PlaybookDocument = {
   format: 1;
   name: string;
   description?: string;
@@ -64,7 +65,7 @@ export interface PlaybookDocument {
   maxConcurrentRuns?: unknown;
   pins?: Record<string, Pin>;
   tests?: { name: string }[];
-}
+};
 
 export const linksOf = (document: PlaybookDocument): Link[] => document.links ?? [];
 export const portOf = (link: Link): string => link.port ?? "next";

@@ -1,5 +1,5 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
-import { api, type Paged } from "../api/request";
+import { listTaskTypes, type TaskType as Sent } from "../api/generated";
 
 /** The part of JSON Schema that pydantic writes. */
 export interface Schema {
@@ -19,25 +19,14 @@ export interface Schema {
   "x-widget"?: string;
 }
 
-export interface TaskType {
-  name: string;
-  title: string;
-  summary: string;
-  category: string;
-  icon: string;
-  keywords: string[];
-  isJoin: boolean;
-  isOutside: boolean;
-  ports: string[];
-  schema: Schema;
-}
+export type TaskType = Omit<Sent, "schema"> & { schema: Schema };
 
 export type TaskTypes = ReadonlyMap<string, TaskType>;
 
 export const taskTypesQuery = queryOptions({
   queryKey: ["task-types"],
   queryFn: async (): Promise<TaskTypes> => {
-    const { results } = await api.get<Paged<TaskType>>("/api/task-types/");
+    const { results } = await listTaskTypes();
     return new Map(results.map((type) => [type.name, type]));
   },
   staleTime: Number.POSITIVE_INFINITY,

@@ -5,7 +5,6 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { createPlaybook, type Example, listExamples, publishPlaybook, startRun } from "../api/generated";
 import { useCan } from "../api/session";
-import type { PlaybookDocument } from "../graph/document";
 import { ErrorAlert } from "../ui/ErrorAlert";
 import { Loading } from "../ui/Loading";
 import { notifyError } from "../ui/notify";
@@ -15,7 +14,7 @@ async function add({ document }: Example, then: "open" | "run"): Promise<string>
   const { id } = await createPlaybook({ document });
   if (then === "open") return `/playbooks/${id}`;
   await publishPlaybook(id, {});
-  const run = await startRun(id, { input: (document as unknown as PlaybookDocument).sampleInput ?? {} });
+  const run = await startRun(id, { input: document.sampleInput ?? {} });
   return `/runs/${run.id}`;
 }
 

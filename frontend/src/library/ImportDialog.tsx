@@ -5,7 +5,7 @@ import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { importPlaybook } from "../api/generated";
 import { type JsonObject, parseJson } from "../api/json";
-import { queryClient } from "../api/queryClient";
+import { reread } from "../api/queryClient";
 import { FormDialog } from "../ui/FormDialog";
 
 function readDocument(text: string): JsonObject {
@@ -22,7 +22,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
   const add = useMutation({
     mutationFn: async () => importPlaybook({ document: readDocument(text) }),
     onSuccess({ id, missingConnections }) {
-      void queryClient.invalidateQueries({ queryKey: ["playbooks"] });
+      void reread("playbooks");
       if (!missingConnections.length) void navigate(`/playbooks/${id}`);
     },
   });

@@ -17,7 +17,7 @@ import {
   type PlaybookSummary,
   restorePlaybook,
 } from "../api/generated";
-import { queryClient } from "../api/queryClient";
+import { reread } from "../api/queryClient";
 import { useCan } from "../api/session";
 import { confirm } from "../ui/confirm";
 import { notify, notifyError } from "../ui/notify";
@@ -29,7 +29,7 @@ export function PlaybookMenu({ playbook: { id, name, archived, triggers } }: { p
   const change = (call: (id: string) => Promise<unknown>, done: string) =>
     call(id).then(() => {
       notify(`${done} “${name}”.`);
-      return queryClient.invalidateQueries({ queryKey: ["playbooks"] });
+      return reread("playbooks");
     }, notifyError);
   const archive = async () => {
     const message = "Its triggers start no runs until it is restored.";

@@ -1,9 +1,9 @@
 import { Modal } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
-import { getVersion, startRun } from "../api/generated";
+import { startRun } from "../api/generated";
+import { versionQuery } from "../api/playbooks";
 import { RunDialog } from "../editor/trying/RunDialog";
-import type { PlaybookDocument } from "../graph/document";
 import { ErrorAlert } from "../ui/ErrorAlert";
 import { Loading } from "../ui/Loading";
 
@@ -18,10 +18,7 @@ interface Props {
 export function StartDialog({ playbook, name, version, onClose }: Props) {
   const navigate = useNavigate();
   const title = `Run “${name}”`;
-  const { data, error } = useQuery({
-    queryKey: ["playbooks", playbook, "document to run", version],
-    queryFn: async () => (await getVersion(playbook, version)).document as unknown as PlaybookDocument,
-  });
+  const { data, error } = useQuery(versionQuery(playbook, version));
   if (!data) {
     return (
       <Modal opened title={title} onClose={onClose}>

@@ -1,16 +1,10 @@
 import { Group, NativeSelect, Radio, Stack, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import type { Run } from "../api/generated";
-import {
-  getPlaybook,
-  getVersion,
-  listVersions,
-  previewRerun,
-  type RerunPreview,
-  rerunRun,
-} from "../api/generated";
+import { getPlaybook, listVersions, previewRerun, type RerunPreview, rerunRun } from "../api/generated";
+import { versionQuery } from "../api/playbooks";
 import { useCan } from "../api/session";
 import { own, type PlaybookDocument } from "../graph/document";
 import { DataTable } from "../ui/DataTable";
@@ -67,13 +61,12 @@ function Preview({ reused, again, after }: RerunPreview) {
 
 /** The tasks to start from are those of the version that will run. */
 function useDocumentOf(playbook: string, version: string): PlaybookDocument | undefined {
-  const { data } = useQuery({
-    queryKey: ["playbooks", playbook, "rerun document", version],
-    queryFn: async () =>
-      (await (version === "draft" ? getPlaybook(playbook) : getVersion(playbook, Number(version)))).document,
-    enabled: !!version,
-  });
-  return Array.isArray(data?.tasks) ? (data as unknown as PlaybookDocument) : undefined;
+  const published = useQuery(versionQuery(playbook, Number(version) || null)).data;
+  const draft = useQuery({
+    queryKey: ["playbooks", playbook, "draft"],
+    queryFn: version === "draft" ? async () => (await getPlaybook(playbook)).document : skipToken,
+  }).data;
+  return version === "draft" && Array.isArray(draft?.tasks) ? (draft as PlaybookDocument) : published;
 }
 
 export function RerunDialog({ run, document, task: openTask, onClose }: Props) {

@@ -12,7 +12,7 @@ import { useState } from "react";
 import { Link } from "react-router";
 import type { Run } from "../api/generated";
 import { cancelRun, pauseRun, resumeRun } from "../api/generated";
-import { queryClient } from "../api/queryClient";
+import { reread } from "../api/queryClient";
 import { refresh } from "../api/refresh";
 import { useCan } from "../api/session";
 import type { PlaybookDocument } from "../graph/document";
@@ -43,7 +43,7 @@ function LiveControls({ run }: { run: Run }) {
     onError: notifyError,
     onSettled() {
       void refresh(liveKey(run.id));
-      return queryClient.invalidateQueries({ queryKey: runKey(run.id) });
+      return reread(...runKey(run.id));
     },
   });
   const cancel = async () => {

@@ -27,7 +27,7 @@ export function RunPage() {
   usePrefetchQuery(taskTypesQuery);
   const document = useQuery({
     queryKey: ["run document", id],
-    queryFn: () => getRunDocument(id) as Promise<unknown> as Promise<PlaybookDocument>,
+    queryFn: () => getRunDocument(id) as Promise<PlaybookDocument>,
     staleTime: "static",
   });
   if (run && document.data)

@@ -4,6 +4,6 @@ import { useSocket } from "../api/useSocket";
 
 /** Reads these queries again whenever any run changes. Returns false while the socket is cut. */
 export function useRunChanges(key: QueryKey): boolean {
-  const reread = () => void refresh(key);
-  return useSocket("/ws/runs/", { onMessage: reread, onOpen: reread, onCut: reread });
+  const onChange = () => void refresh(key);
+  return useSocket("/ws/runs/", { onMessage: onChange, onOpen: onChange, onCut: onChange });
 }

@@ -9,10 +9,10 @@ import {
   updateTrigger,
 } from "../api/generated";
 import { parseJson, stringifyJson } from "../api/json";
+import { usePlaybookOptions } from "../api/playbooks";
 import { FormDialog } from "../ui/FormDialog";
 import { KINDS, refreshTriggers } from "./kinds";
 import { ScheduleFields } from "./ScheduleFields";
-import { usePlaybookOptions } from "./usePlaybookOptions";
 import { WebhookFields } from "./WebhookFields";
 
 export type Settings = PatchedTriggerRequest;

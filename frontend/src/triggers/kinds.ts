@@ -1,6 +1,6 @@
 import { IconAlertTriangle, IconCalendarTime, IconWebhook } from "@tabler/icons-react";
 import type { TriggerKind } from "../api/generated";
-import { queryClient } from "../api/queryClient";
+import { reread } from "../api/queryClient";
 
 export const KINDS = {
   webhook: { title: "Webhook", icon: IconWebhook, about: "Another system calls an address" },
@@ -10,4 +10,4 @@ export const KINDS = {
 
 export const ALL_KINDS = Object.keys(KINDS) as TriggerKind[];
 
-export const refreshTriggers = () => queryClient.invalidateQueries({ queryKey: ["triggers", "list"] });
+export const refreshTriggers = () => reread("triggers", "list");

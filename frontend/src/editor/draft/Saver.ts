@@ -1,18 +1,10 @@
 import { create } from "zustand";
+import { getPlaybook, type Playbook, savePlaybook } from "../../api/generated";
 import { stringifyJson } from "../../api/json";
-import { ApiError, api } from "../../api/request";
+import { ApiError } from "../../api/request";
 import type { PlaybookDocument } from "../../graph/document";
 import { Refused } from "../edits/tasks";
 import { dropBackup, writeBackup } from "./backup";
-
-export interface Playbook {
-  id: string;
-  revision: number;
-  document: PlaybookDocument;
-  archived: boolean;
-  publishedVersion: number | null;
-  hasChanges: boolean;
-}
 
 interface SaveState {
   status: "saved" | "saving" | "offline" | "refused" | "conflict";
@@ -27,7 +19,7 @@ const RETRY_AFTER_MS = 3000;
 /** Keeps one playbook's draft on the server, and in the browser until it is there. One save is in flight at a time. */
 export class Saver {
   readonly useState;
-  readonly #url: string;
+  readonly #id: string;
   #revision: number;
   #saved: PlaybookDocument | undefined;
   #latest: PlaybookDocument;
@@ -40,7 +32,7 @@ export class Saver {
   /** With `editedFrom`, the document holds unsaved edits to that revision. */
   constructor(playbook: Playbook, document: PlaybookDocument, editedFrom?: number) {
     this.useState = create<SaveState>(() => ({ status: "saved", playbook }));
-    this.#url = `/api/playbooks/${playbook.id}/`;
+    this.#id = playbook.id;
     this.#revision = editedFrom ?? playbook.revision;
     this.#saved = editedFrom === undefined ? document : undefined;
     this.#latest = document;
@@ -60,10 +52,7 @@ export class Saver {
   /** False if there are edits that neither the server nor the browser holds. */
   backUp(): boolean {
     if (this.#latest === this.#saved) return true;
-    return writeBackup(this.#state.playbook.id, {
-      revision: this.#revision,
-      text: stringifyJson(this.#latest),
-    });
+    return writeBackup(this.#id, { revision: this.#revision, text: stringifyJson(this.#latest) });
   }
 
   save(): Promise<void> {
@@ -91,7 +80,7 @@ export class Saver {
 
   /** Reads the playbook again after something else, such as publishing, has changed its details. */
   async refresh(): Promise<void> {
-    this.useState.setState({ playbook: await api.get<Playbook>(this.#url) });
+    this.useState.setState({ playbook: await getPlaybook(this.#id) });
   }
 
   open(): void {
@@ -122,7 +111,7 @@ export class Saver {
         this.useState.setState({ playbook });
       }
       const done = this.#latest === this.#saved;
-      if (done) dropBackup(this.#state.playbook.id);
+      if (done) dropBackup(this.#id);
       else this.backUp();
       this.useState.setState({ status: done ? "saved" : "saving", error: undefined });
     } catch (error) {
@@ -138,10 +127,10 @@ export class Saver {
   /** Nothing, if someone else has saved since. */
   async #patch(document: PlaybookDocument): Promise<Playbook | undefined> {
     try {
-      return await api.patch<Playbook>(this.#url, { document, revision: this.#revision });
+      return await savePlaybook(this.#id, { document, revision: this.#revision });
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 409)) throw error;
-      const playbook = await api.get<Playbook>(this.#url);
+      const playbook = await getPlaybook(this.#id);
       if (playbook.revision === this.#revision) throw error;
       const theirs = stringifyJson(playbook.document);
       if (theirs === stringifyJson(document)) return playbook;

@@ -1,15 +1,15 @@
 /** Opening a playbook, and keeping its draft saved and checked for as long as it is open. */
 
+import { checkDocument, getPlaybook, type Playbook } from "../../api/generated";
 import { stringifyJson } from "../../api/json";
 import { queryClient } from "../../api/queryClient";
-import { api } from "../../api/request";
 import type { PlaybookDocument } from "../../graph/document";
 import { positioned } from "../../graph/positions";
 import { taskTypesQuery } from "../../graph/taskTypes";
 import { notify } from "../../ui/notify";
-import { type Check, edit, editor, openDocument, show, useEditor } from "../store";
+import { edit, editor, openDocument, show, useEditor } from "../store";
 import { claimBackup, dropBackup } from "./backup";
-import { type Playbook, Saver } from "./Saver";
+import { Saver } from "./Saver";
 import { asDocument, readDocument } from "./shape";
 
 const CHECK_AFTER_MS = 200;
@@ -23,14 +23,12 @@ export function saver(): Saver {
 
 export async function openPlaybook(id: string, editable: boolean, signal: AbortSignal): Promise<void> {
   const [playbook, types] = await Promise.all([
-    api.get<Playbook>(`/api/playbooks/${encodeURIComponent(id)}/`),
+    getPlaybook(encodeURIComponent(id)),
     queryClient.ensureQueryData(taskTypesQuery),
   ]);
   const backup = editable ? claimBackup(id) : undefined;
   const unsaved = backup && backup.text !== stringifyJson(playbook.document) ? backup : undefined;
-  const stored = unsaved
-    ? readDocument(unsaved.text)
-    : asDocument({ tasks: [], ...(playbook.document as object) });
+  const stored = unsaved ? readDocument(unsaved.text) : asDocument({ tasks: [], ...playbook.document });
   const document = await positioned(stored, types);
   if (signal.aborted) return;
   if (unsaved) notify("Your unsaved edits were restored.");
@@ -73,7 +71,7 @@ function checker(signal: AbortSignal): (afterMs: number) => void {
     if (text === asked || signal.aborted) return;
     asked = text;
     try {
-      const check = await api.post<Check>("/api/documents/check/", { document }, signal);
+      const check = await checkDocument({ document }, { signal });
       if (asked === text) show({ check });
     } catch {
       // The save status already tells the user that the server is away.
@@ -94,7 +92,7 @@ export async function takeServerCopy(playbook: Playbook): Promise<void> {
 }
 
 /** For a call that changes the draft on the server, and answers with the playbook. */
-export async function changeOnServer(call: (revision: number) => Promise<unknown>): Promise<void> {
+export async function changeOnServer(call: (revision: number) => Promise<Playbook>): Promise<void> {
   await saver().flush();
-  await takeServerCopy((await call(saver().useState.getState().playbook.revision)) as Playbook);
+  await takeServerCopy(await call(saver().useState.getState().playbook.revision));
 }

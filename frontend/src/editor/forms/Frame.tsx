@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { onlySelected, type Problem, useEditor } from "../store";
+import type { Problem } from "../../api/generated";
+import { onlySelected, useEditor } from "../store";
 import classes from "./forms.module.css";
 
 /** The problems of the selected task, or else of the playbook, at a setting or below it. */

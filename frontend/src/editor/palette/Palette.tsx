@@ -3,10 +3,9 @@ import { IconSearch, IconTrash } from "@tabler/icons-react";
 import { useState } from "react";
 import { deleteSavedTask } from "../../api/generated";
 import { stringifyJson } from "../../api/json";
-import { queryClient } from "../../api/queryClient";
 import { TaskIcon } from "../../graph/TaskIcon";
+import { change } from "../../ui/change";
 import { confirm } from "../../ui/confirm";
-import { notifyError } from "../../ui/notify";
 import { add } from "../actions";
 import { IconButton } from "../CommandControls";
 import { TEMPLATE_MEDIA_TYPE } from "../canvas/drops";
@@ -15,9 +14,8 @@ import { type Entry, SAVED, search, useEntries } from "./entries";
 
 async function forget({ id, title }: Entry): Promise<void> {
   const message = "It leaves everyone's palette. Playbooks that use it keep their copies.";
-  if (!(await confirm({ title: `Delete “${title}”?`, message, action: "Delete", danger: true }))) return;
-  await deleteSavedTask(id).catch(notifyError);
-  await queryClient.invalidateQueries({ queryKey: ["saved-tasks"] });
+  if (await confirm({ title: `Delete “${title}”?`, message, action: "Delete", danger: true }))
+    await change("saved-tasks", deleteSavedTask(id));
 }
 
 function Item({ entry }: { entry: Entry }) {

@@ -2,7 +2,7 @@ import { Textarea, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { createSavedTask } from "../../api/generated";
-import { queryClient } from "../../api/queryClient";
+import { reread } from "../../api/queryClient";
 import { FormDialog } from "../../ui/FormDialog";
 import { Refused } from "../edits/tasks";
 import { editor, onlySelected, show } from "../store";
@@ -20,7 +20,7 @@ export function SaveTaskDialog({ onClose }: { onClose(): void }) {
         comments,
         task: { ...task, position: undefined, inside: undefined },
       });
-      await queryClient.invalidateQueries({ queryKey: ["saved-tasks"] });
+      await reread("saved-tasks");
       show({ palette: true });
     },
     onSuccess: onClose,

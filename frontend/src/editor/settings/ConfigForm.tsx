@@ -2,7 +2,7 @@ import { Button, Text } from "@mantine/core";
 import { useMemo } from "react";
 import type { Config, Task } from "../../graph/document";
 import type { Schema } from "../../graph/taskTypes";
-import { isCurl, readCurl } from "../clipboard";
+import { isCurl, settingsOfCurl } from "../clipboard";
 import { renamePort } from "../edits/links";
 import { Refused, updateTask } from "../edits/tasks";
 import { Fields } from "../forms/Field";
@@ -41,7 +41,7 @@ export function ConfigForm({ task }: { task: Task }) {
   const onPaste = (text: string) => {
     if (!isCurl(text)) return false;
     const connection = task.config?.connection;
-    void readCurl(text).then(
+    void settingsOfCurl(text).then(
       (config) => config && onChange({ ...(connection ? { connection } : {}), ...config }),
     );
     return true;

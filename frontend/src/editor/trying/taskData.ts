@@ -68,7 +68,7 @@ async function load(signal: AbortSignal): Promise<TaskData> {
   const input = document.sampleInput ?? known[DATA_SOURCE];
   let data: JsonObject = input == null ? {} : { [DATA_SOURCE]: input };
   if (task && sources.length && editable) {
-    const body = { document: { ...essence(document) }, task: task.name, input: input ?? {}, known };
+    const body = { document: essence(document), task: task.name, input: input ?? {}, known };
     data = (await rehearseDocument(body, { signal })).playbookData;
   }
   if (input == null && Object.keys(worthShowing(data)).length < 2) return found;

@@ -1,11 +1,11 @@
 /** Starting a run from the editor, and following it on the canvas. */
 
-import { getStartRunUrl, getVersion, type Run, type StartRunRequest } from "../../api/generated";
-import { api } from "../../api/request";
+import { type StartRunRequest, startRun } from "../../api/generated";
+import { versionQuery } from "../../api/playbooks";
+import { queryClient } from "../../api/queryClient";
 import { linksOf } from "../../graph/document";
 import { useLiveRun } from "../../runs/useLiveRun";
 import { saver } from "../draft/session";
-import { asDocument } from "../draft/shape";
 import { editor, show, useEditor } from "../store";
 
 export const useWatchedRun = () => useLiveRun(useEditor((state) => state.run?.id)).run;
@@ -14,7 +14,7 @@ export async function startAndWatch(request: StartRunRequest): Promise<void> {
   const { id, document } = editor();
   if (request.draft || request.task) await saver().flush();
   // Most runs end within the wait, and then need no socket.
-  const run = await api.post<Run>(getStartRunUrl(id, { wait: 0.2 }), request);
-  const ran = run.version ? asDocument((await getVersion(id, run.version)).document) : document;
+  const run = await startRun(id, request, { wait: 0.2 });
+  const ran = run.version ? await queryClient.ensureQueryData(versionQuery(id, run.version)) : document;
   if (editor().id === id) show({ run: { id: run.id, links: request.task ? [] : linksOf(ran) }, tab: "run" });
 }

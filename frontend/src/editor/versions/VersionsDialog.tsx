@@ -1,14 +1,14 @@
 import { Button, Group, Modal, Text, UnstyledButton } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { getVersion, listVersions, restoreVersion } from "../../api/generated";
+import { listVersions, restoreVersion } from "../../api/generated";
+import { versionQuery } from "../../api/playbooks";
 import { EmptyState } from "../../ui/EmptyState";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { Loading } from "../../ui/Loading";
 import { notify, notifyError } from "../../ui/notify";
 import { Time } from "../../ui/Time";
 import { changeOnServer } from "../draft/session";
-import { asDocument } from "../draft/shape";
 import { OneOf } from "../forms/Choices";
 import { editor, useEditor } from "../store";
 import { Comparison } from "./Comparison";
@@ -18,12 +18,7 @@ const DRAFT = 0;
 
 function useDocumentOf(number: number | undefined) {
   const { id, document } = useEditor();
-  const { data } = useQuery({
-    queryKey: ["version", id, number],
-    queryFn: async () => asDocument((await getVersion(id, number ?? DRAFT)).document),
-    enabled: !!number,
-    staleTime: Number.POSITIVE_INFINITY,
-  });
+  const { data } = useQuery(versionQuery(id, number));
   return number === DRAFT ? document : data;
 }
 

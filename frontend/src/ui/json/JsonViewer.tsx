@@ -3,7 +3,7 @@ import { IconDownload, IconRoute } from "@tabler/icons-react";
 import { useMemo, useState } from "react";
 import { stringifyJson } from "../../api/json";
 import { CopyIcon } from "../CopyIcon";
-import { downloadText } from "../download";
+import { downloadJson } from "../download";
 import { SearchInput } from "../SearchInput";
 import { JsonTable } from "./JsonTable";
 import { JsonTree } from "./JsonTree";
@@ -57,7 +57,7 @@ export function JsonViewer({ value, label, root = [], onPick, downloadUrl, heigh
   const view = { label, onPick, needle: search.toLowerCase() };
   const download = downloadUrl
     ? ({ component: "a", href: downloadUrl, download: true } as object)
-    : { onClick: () => downloadText(`${label}.json`, stringifyJson(value, 2)) };
+    : { onClick: () => downloadJson(label, stringifyJson(value, 2)) };
 
   return (
     <div className={classes.viewer} style={{ height }}>
