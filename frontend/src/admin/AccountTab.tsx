@@ -3,20 +3,20 @@ import { useForm } from "@mantine/form";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { changePassword, getAccount } from "../api/generated";
-import { ErrorAlert } from "../ui/ErrorAlert";
-import { Loading } from "../ui/Loading";
 import { notify } from "../ui/notify";
+import { Pending } from "../ui/Pending";
 import { CurrentPasswordField, NewPasswordField } from "./fields";
 import { Section } from "./Section";
 import { ServerForm } from "./ServerForm";
 import { TurnOffTotp, TurnOnTotp } from "./Totp";
 
 export function AccountTab() {
-  const { data: user, error, refetch } = useQuery({ queryKey: ["account"], queryFn: () => getAccount() });
+  const query = useQuery({ queryKey: ["account"], queryFn: () => getAccount() });
+  const user = query.data;
   const [dialog, setDialog] = useState<"password" | "totpOn" | "totpOff">();
   const close = () => {
     setDialog(undefined);
-    refetch();
+    query.refetch();
   };
   const opens = (name: typeof dialog, label: string) => (
     <Button variant="default" onClick={() => setDialog(name)}>
@@ -24,7 +24,7 @@ export function AccountTab() {
     </Button>
   );
 
-  if (!user) return error ? <ErrorAlert error={error} onRetry={refetch} /> : <Loading />;
+  if (!user) return <Pending query={query} />;
   return (
     <Paper withBorder p="lg" maw={720}>
       <Stack>

@@ -2,9 +2,10 @@ import { Anchor, Button, Code, Group, Menu, NativeSelect, Text, TextInput } from
 import { IconDownload, IconListSearch } from "@tabler/icons-react";
 import { Link } from "react-router";
 import type { AuditEntry } from "../api/generated";
-import { isObject, stringifyJson } from "../api/json";
+import { asText, isObject } from "../api/json";
 import { withParams } from "../api/request";
 import { usePaged } from "../api/usePaged";
+import { shortId } from "../runs/labels";
 import { type Column, PagedTable } from "../ui/DataTable";
 import { EmptyState } from "../ui/EmptyState";
 import { formatClock, formatTime } from "../ui/format";
@@ -34,7 +35,7 @@ const PAGES_OF_TARGETS = new Map([
 ]);
 
 function Target({ entry: { targetKind, targetId, targetName } }: { entry: AuditEntry }) {
-  const label = targetName || (targetId && `${targetKind} ${targetId.slice(-8)}`);
+  const label = targetName || (targetId && `${targetKind} ${shortId(targetId)}`);
   const page = PAGES_OF_TARGETS.get(targetKind);
   if (!page) return label;
   return (
@@ -47,7 +48,7 @@ function Target({ entry: { targetKind, targetId, targetName } }: { entry: AuditE
 function detailsInWords(details: unknown): string {
   return Object.entries(isObject(details) ? details : {})
     .filter(([, value]) => value !== null && value !== "")
-    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : stringifyJson(value)}`)
+    .map(([name, value]) => `${name}: ${asText(value)}`)
     .join(", ");
 }
 

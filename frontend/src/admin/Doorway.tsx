@@ -1,5 +1,6 @@
-import { Center, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Center, Group, Paper, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { Heading } from "../ui/Heading";
 import { usePageTitle } from "../ui/Page";
 
 interface Props {
@@ -22,14 +23,7 @@ export function Doorway({ title, description, children }: Props) {
         </Group>
         <Paper withBorder p="xl" radius="md">
           <Stack>
-            <div>
-              <Title order={1}>{title}</Title>
-              {description && (
-                <Text size="sm" c="dimmed" mt={4}>
-                  {description}
-                </Text>
-              )}
-            </div>
+            <Heading title={title} description={description} />
             {children}
           </Stack>
         </Paper>

@@ -1,29 +1,11 @@
-import { Group, Stack, Text, Title } from "@mantine/core";
+import { Stack } from "@mantine/core";
 import type { ReactNode } from "react";
+import { Heading, type HeadingProps } from "../ui/Heading";
 
-interface Props {
-  title: ReactNode;
-  description?: ReactNode;
-  actions?: ReactNode;
-  children?: ReactNode;
-}
-
-export function Section({ title, description, actions, children }: Props) {
+export function Section({ children, ...heading }: HeadingProps & { children?: ReactNode }) {
   return (
     <Stack component="section" gap="sm">
-      <Group justify="space-between" wrap="nowrap" gap="xl">
-        <div>
-          <Title order={2}>{title}</Title>
-          {description && (
-            <Text size="sm" c="dimmed" mt={2}>
-              {description}
-            </Text>
-          )}
-        </div>
-        <Group gap="sm" flex="none">
-          {actions}
-        </Group>
-      </Group>
+      <Heading order={2} {...heading} />
       {children}
     </Stack>
   );

@@ -6,7 +6,7 @@ import { type Column, DataTable } from "../ui/DataTable";
 import { EmptyState } from "../ui/EmptyState";
 import { ErrorAlert } from "../ui/ErrorAlert";
 import { formatCount, formatDuration, plural } from "../ui/format";
-import { Loading } from "../ui/Loading";
+import { Pending } from "../ui/Pending";
 import { StatusBadge } from "../ui/StatusBadge";
 import { Duration, Time } from "../ui/Time";
 import { Section } from "./Section";
@@ -54,17 +54,18 @@ function trouble({ redisAnswers, workers, queues }: ServerStatus): string | unde
 const kept = (days: number | null) => (days ? plural(days, "day") : "For ever");
 
 export function StatusTab() {
-  const { data, error } = useQuery({
+  const query = useQuery({
     queryKey: ["status"],
     queryFn: () => getStatus(),
     refetchInterval: 2000,
   });
-  if (!data) return error ? <ErrorAlert error={error} /> : <Loading />;
+  const data = query.data;
+  if (!data) return <Pending query={query} />;
   const { runs, queues } = data;
   const warning = trouble(data);
   return (
     <Stack gap="xl">
-      <ErrorAlert error={error} />
+      <ErrorAlert error={query.error} />
       {warning && (
         <Alert color="yellow" p="xs" icon={<IconAlertTriangle size={18} />}>
           {warning}

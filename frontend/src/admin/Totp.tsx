@@ -3,20 +3,20 @@ import { useForm } from "@mantine/form";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { offerTotp, turnOffTotp, turnOnTotp } from "../api/generated";
-import { ErrorAlert } from "../ui/ErrorAlert";
-import { Loading } from "../ui/Loading";
+import { Pending } from "../ui/Pending";
 import { CodeField, CurrentPasswordField } from "./fields";
 import { ServerForm } from "./ServerForm";
 import { ShownOnce } from "./ShownOnce";
 
 export function TurnOnTotp({ onDone }: { onDone(): void }) {
   // Each answer is a new secret, so it must not be fetched again while the user is in their app.
-  const { data: offer, error } = useQuery({
+  const query = useQuery({
     queryKey: ["totp"],
     queryFn: () => offerTotp(),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
+  const offer = query.data;
   const [recoveryCodes, setRecoveryCodes] = useState<string[]>();
   const form = useForm({ initialValues: { code: "", currentPassword: "" } });
 
@@ -28,7 +28,7 @@ export function TurnOnTotp({ onDone }: { onDone(): void }) {
       </ShownOnce>
     );
   }
-  if (!offer) return error ? <ErrorAlert error={error} /> : <Loading />;
+  if (!offer) return <Pending query={query} />;
   const send = async (values: typeof form.values) =>
     setRecoveryCodes((await turnOnTotp({ secret: offer.secret, ...values })).recoveryCodes);
   return (

@@ -1,6 +1,6 @@
-import { ActionIcon, Button, Group, Menu, Modal, NativeSelect, Stack, Text } from "@mantine/core";
+import { Button, Group, Menu, Modal, NativeSelect, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { IconDots, IconUserPlus } from "@tabler/icons-react";
+import { IconUserPlus } from "@tabler/icons-react";
 import { useState } from "react";
 import {
   createPasswordLink,
@@ -13,12 +13,14 @@ import {
 import { reread } from "../api/queryClient";
 import { type Role, useSession } from "../api/session";
 import { usePaged } from "../api/usePaged";
+import { ActionMenu } from "../ui/ActionMenu";
 import { change } from "../ui/change";
 import { confirm } from "../ui/confirm";
 import { type Column, PagedTable } from "../ui/DataTable";
+import { capitalize } from "../ui/format";
 import { StatusBadge } from "../ui/StatusBadge";
 import { Time } from "../ui/Time";
-import { capitalize, ROLE_SUMMARIES } from "./fields";
+import { ROLE_SUMMARIES } from "./fields";
 import { Invitations, InviteForm } from "./Invitations";
 import { Section } from "./Section";
 import { LinkShownOnce } from "./ShownOnce";
@@ -85,28 +87,21 @@ function UserActions({ user }: { user: User }) {
 
   return (
     <>
-      <Menu position="bottom-end">
-        <Menu.Target>
-          <ActionIcon aria-label={`Actions for ${username}`}>
-            <IconDots size={16} />
-          </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          {isActive && user.hasPassword && (
-            <Menu.Item onClick={() => change("invitations", createPasswordLink(id).then(setLink))}>
-              Make a password link
-            </Menu.Item>
-          )}
-          {user.hasSecondFactor && <Menu.Item onClick={removeTotp}>Remove second factor</Menu.Item>}
-          {isActive ? (
-            <Menu.Item color="red" onClick={disable}>
-              Disable
-            </Menu.Item>
-          ) : (
-            <Menu.Item onClick={() => change("users", updateUser(id, { isActive: true }))}>Enable</Menu.Item>
-          )}
-        </Menu.Dropdown>
-      </Menu>
+      <ActionMenu label={`Actions for ${username}`}>
+        {isActive && user.hasPassword && (
+          <Menu.Item onClick={() => change("invitations", createPasswordLink(id).then(setLink))}>
+            Make a password link
+          </Menu.Item>
+        )}
+        {user.hasSecondFactor && <Menu.Item onClick={removeTotp}>Remove second factor</Menu.Item>}
+        {isActive ? (
+          <Menu.Item color="red" onClick={disable}>
+            Disable
+          </Menu.Item>
+        ) : (
+          <Menu.Item onClick={() => change("users", updateUser(id, { isActive: true }))}>Enable</Menu.Item>
+        )}
+      </ActionMenu>
       {link && (
         <Modal opened onClose={closeLink} title={`A new password for ${username}`}>
           <LinkShownOnce link={link} onDone={closeLink} />

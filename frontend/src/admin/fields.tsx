@@ -1,5 +1,6 @@
 import { Radio, type RadioGroupProps, Stack, TextInput, type TextInputProps } from "@mantine/core";
 import type { Role } from "../api/session";
+import { capitalize } from "../ui/format";
 
 export const ROLE_SUMMARIES: Record<Role, string> = {
   viewer: "Reads playbooks and runs",
@@ -7,8 +8,6 @@ export const ROLE_SUMMARIES: Record<Role, string> = {
   editor: "Also edits and publishes playbooks, and sets triggers",
   admin: "Also manages users and connections, and reads the audit trail",
 };
-
-export const capitalize = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 export function RoleField(props: Omit<RadioGroupProps, "children">) {
   return (

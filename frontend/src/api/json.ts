@@ -6,7 +6,7 @@
  */
 
 /** A number too large for a double, as its source text. */
-export interface BigNumber {
+interface BigNumber {
   readonly rawJSON: string;
 }
 
@@ -64,3 +64,7 @@ export function parseJson<T = unknown>(text: string): T {
 export function stringifyJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent) ?? "null";
 }
+
+/** Text as it is, and any other value as JSON. */
+export const asText = (value: unknown, indent?: number): string =>
+  typeof value === "string" ? value : stringifyJson(value, indent);

@@ -2,15 +2,10 @@ import { keepPreviousData, type QueryKey, useQuery } from "@tanstack/react-query
 import { useState } from "react";
 import { type Paged, request } from "./request";
 
-interface Options {
-  refetchInterval?: number | false;
-  enabled?: boolean;
-}
-
 export type PagedList<T> = ReturnType<typeof usePaged<T>>;
 
 /** One page at a time of a `{results, next}` list. It returns to the first page when `url` changes. */
-export function usePaged<T>(key: QueryKey, url: string, options: Options = {}) {
+export function usePaged<T>(key: QueryKey, url: string, options: { refetchInterval?: number } = {}) {
   const [trail, setTrail] = useState({ url, later: [] as string[] });
   const later = trail.url === url ? trail.later : [];
   const current = later.at(-1) ?? url;

@@ -6,8 +6,8 @@ import { withParams } from "../api/request";
 import { sessionQuery } from "../api/session";
 import { signedInAgain, useSignedOut } from "../api/signedOut";
 import { ConfirmDialog } from "../ui/confirm";
-import { ErrorAlert } from "../ui/ErrorAlert";
 import { Loading } from "../ui/Loading";
+import { Pending } from "../ui/Pending";
 import { Navigation } from "./Navigation";
 import classes from "./Shell.module.css";
 
@@ -19,8 +19,7 @@ export function Shell() {
   const isCanvas = useMatches().some((match) => match.handle === "canvas");
   const isLoading = useNavigation().state === "loading";
 
-  if (session.isPending) return <Loading />;
-  if (!session.data) return <ErrorAlert error={session.error} onRetry={session.refetch} m="xl" />;
+  if (!session.data) return <Pending query={session} m="xl" />;
   if (!session.data.user) return <Navigate to={withParams("/login", { next: pathname + search })} replace />;
   return (
     <div className={classes.shell}>

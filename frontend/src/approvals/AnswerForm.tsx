@@ -7,12 +7,12 @@ import { ApiError } from "../api/request";
 import { type InputField, own } from "../graph/document";
 import { DeclaredFields, initialValues } from "../ui/DeclaredFields";
 import { ErrorAlert } from "../ui/ErrorAlert";
+import { capitalize } from "../ui/format";
 import { notifyError } from "../ui/notify";
 
 const VERBS = { approved: "Approve", rejected: "Reject" };
 
-const labelOf = (choice: string): string =>
-  own(VERBS, choice) ?? choice.charAt(0).toUpperCase() + choice.slice(1);
+const labelOf = (choice: string): string => own(VERBS, choice) ?? capitalize(choice);
 
 export function AnswerForm({ approval }: { approval: Approval }) {
   const fields = approval.fields as InputField[];

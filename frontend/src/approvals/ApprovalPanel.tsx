@@ -3,27 +3,23 @@ import { IconArrowRight } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { type Approval, getApproval } from "../api/generated";
-import { isObject, stringifyJson } from "../api/json";
+import { asText, isObject } from "../api/json";
 import { type InputField, own } from "../graph/document";
-import { ErrorAlert } from "../ui/ErrorAlert";
 import { JsonViewer } from "../ui/json/JsonViewer";
-import { Loading } from "../ui/Loading";
+import { Pending } from "../ui/Pending";
 import { Time } from "../ui/Time";
 import { AnswerForm } from "./AnswerForm";
 import { ApprovalBadge } from "./ApprovalBadge";
 import classes from "./approvals.module.css";
 
 export function ApprovalPanel({ id, onNext }: { id: string; onNext?(): void }) {
-  const {
-    data: approval,
-    error,
-    refetch,
-  } = useQuery({
+  const query = useQuery({
     queryKey: ["approvals", id],
     queryFn: () => getApproval(id),
     refetchInterval: ({ state }) => state.data?.status === "pending" && 3000,
   });
-  if (!approval) return error ? <ErrorAlert error={error} onRetry={refetch} /> : <Loading />;
+  const approval = query.data;
+  if (!approval) return <Pending query={query} />;
   const pending = approval.status === "pending";
   const instance = new URLSearchParams({ task: approval.task, instance: String(approval.instance) });
   return (
@@ -92,7 +88,7 @@ function whyUnanswered({ status, approvers, role, excluded }: Approval): string 
 
 function inWords(value: unknown): string {
   if (typeof value === "boolean") return value ? "yes" : "no";
-  return typeof value === "string" ? value : stringifyJson(value);
+  return asText(value);
 }
 
 function Outcome({ approval }: { approval: Approval }) {

@@ -1,9 +1,10 @@
-import { ActionIcon, Button, Group, Tooltip } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import { IconPencil, IconTrash } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type ConnectionTest, deleteConnection, testConnection } from "../api/generated";
 import { change } from "../ui/change";
 import { confirm } from "../ui/confirm";
+import { IconButton } from "../ui/IconButton";
 import { notifyError } from "../ui/notify";
 import type { Connection } from "./kinds";
 
@@ -35,16 +36,8 @@ export function ConnectionControls({ connection: { id, name }, onEdit, onTested 
       >
         Test
       </Button>
-      <Tooltip label="Edit">
-        <ActionIcon aria-label={`Edit ${name}`} onClick={onEdit}>
-          <IconPencil size={16} />
-        </ActionIcon>
-      </Tooltip>
-      <Tooltip label="Delete">
-        <ActionIcon aria-label={`Delete ${name}`} onClick={remove}>
-          <IconTrash size={16} />
-        </ActionIcon>
-      </Tooltip>
+      <IconButton label={`Edit ${name}`} tooltip="Edit" icon={IconPencil} onClick={onEdit} />
+      <IconButton label={`Delete ${name}`} tooltip="Delete" icon={IconTrash} onClick={remove} />
     </Group>
   );
 }

@@ -8,11 +8,10 @@ import { useCan } from "../api/session";
 import { shortId } from "../runs/labels";
 import { confirm } from "../ui/confirm";
 import { type Column, DataTable } from "../ui/DataTable";
-import { ErrorAlert } from "../ui/ErrorAlert";
 import { formatClock } from "../ui/format";
 import { JsonViewer } from "../ui/json/JsonViewer";
-import { Loading } from "../ui/Loading";
 import { notifyError } from "../ui/notify";
+import { Pending } from "../ui/Pending";
 import { arrivedOf, MissingIds, RecordBadge } from "./parts";
 
 const MOST_ROWS = 50;
@@ -30,22 +29,18 @@ const COLUMNS: Column<Arrival>[] = [
 
 export function RecordDetail({ recordKey, onDeleted }: { recordKey: string; onDeleted(): void }) {
   const mayDelete = useCan("operator");
-  const {
-    data: record,
-    error,
-    refetch,
-  } = useQuery({
+  const query = useQuery({
     queryKey: ["correlations", recordKey],
     queryFn: () => getCorrelation(recordKey),
   });
+  const record = query.data;
   const removal = useMutation({
     mutationFn: () => deleteCorrelation(recordKey),
     onSuccess: onDeleted,
     onError: notifyError,
     onSettled: () => reread("correlations", "list"),
   });
-  if (error) return <ErrorAlert error={error} onRetry={refetch} />;
-  if (!record) return <Loading />;
+  if (!record || query.error) return <Pending query={query} />;
   const waiting = record.status === "open";
   const askToDelete = async () => {
     const message = waiting

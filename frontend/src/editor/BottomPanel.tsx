@@ -1,7 +1,7 @@
 import { Badge, Tabs } from "@mantine/core";
 import { IconChevronDown, IconChevronUp } from "@tabler/icons-react";
 import { type PointerEvent, useState } from "react";
-import { IconButton } from "./CommandControls";
+import { IconButton } from "../ui/IconButton";
 import { COMMANDS } from "./commands";
 import classes from "./editor.module.css";
 import { Problems } from "./Problems";

@@ -1,7 +1,6 @@
-import { ActionIcon, Badge, Button, Divider, Menu } from "@mantine/core";
+import { Badge, Button, Divider, Menu } from "@mantine/core";
 import {
   IconBolt,
-  IconDots,
   IconDownload,
   IconHistory,
   IconList,
@@ -12,6 +11,7 @@ import { Link } from "react-router";
 import { useStore } from "zustand";
 import type { Playbook } from "../api/generated";
 import { useCan } from "../api/session";
+import { ActionMenu } from "../ui/ActionMenu";
 import { usePageTitle } from "../ui/Page";
 import { CommandButton, CommandItems } from "./CommandControls";
 import { COMMANDS } from "./commands";
@@ -33,30 +33,23 @@ function publication({ archived, publishedVersion, hasChanges }: Playbook) {
 function MoreMenu() {
   const { id, editable } = useEditor.getState();
   return (
-    <Menu position="bottom-end">
-      <Menu.Target>
-        <ActionIcon aria-label="More">
-          <IconDots size={17} />
-        </ActionIcon>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Menu.Item component={Link} to={`/runs?playbook=${id}`} leftSection={<IconList size={15} />}>
-          Runs of this playbook
-        </Menu.Item>
-        <Menu.Divider />
-        <Menu.Item leftSection={<IconDownload size={15} />} onClick={() => exportFile(false)}>
-          Export
-        </Menu.Item>
-        <Menu.Item leftSection={<IconDownload size={15} />} onClick={() => exportFile(true)}>
-          Export with pins and tests
-        </Menu.Item>
-        <Menu.Item leftSection={<IconUpload size={15} />} disabled={!editable} onClick={importFile}>
-          Import a file over the draft…
-        </Menu.Item>
-        <Menu.Divider />
-        <CommandItems commands={[COMMANDS.shortcuts]} />
-      </Menu.Dropdown>
-    </Menu>
+    <ActionMenu label="More">
+      <Menu.Item component={Link} to={`/runs?playbook=${id}`} leftSection={<IconList size={15} />}>
+        Runs of this playbook
+      </Menu.Item>
+      <Menu.Divider />
+      <Menu.Item leftSection={<IconDownload size={15} />} onClick={() => exportFile(false)}>
+        Export
+      </Menu.Item>
+      <Menu.Item leftSection={<IconDownload size={15} />} onClick={() => exportFile(true)}>
+        Export with pins and tests
+      </Menu.Item>
+      <Menu.Item leftSection={<IconUpload size={15} />} disabled={!editable} onClick={importFile}>
+        Import a file over the draft…
+      </Menu.Item>
+      <Menu.Divider />
+      <CommandItems commands={[COMMANDS.shortcuts]} />
+    </ActionMenu>
   );
 }
 

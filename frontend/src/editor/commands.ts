@@ -23,6 +23,7 @@ import {
   IconSitemap,
   IconTrash,
 } from "@tabler/icons-react";
+import { capitalize } from "../ui/format";
 import { newNote, removeSelected, tidy, toggleSelected, wrapSelected } from "./actions";
 import { duplicateSelected } from "./clipboard";
 import { idsOf } from "./edits/fragments";
@@ -90,6 +91,8 @@ export function isAvailable({ needs }: Command): boolean {
 const MOD = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
 
 export function keyLabel(keys = ""): string {
-  const capital = (part: string) => (part === "mod" ? MOD : part.charAt(0).toUpperCase() + part.slice(1));
-  return keys.split("+").map(capital).join("+");
+  return keys
+    .split("+")
+    .map((part) => (part === "mod" ? MOD : capitalize(part)))
+    .join("+");
 }

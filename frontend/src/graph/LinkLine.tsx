@@ -1,5 +1,6 @@
 import { BaseEdge, type EdgeProps, getBezierPath, getSmoothStepPath, Position } from "@xyflow/react";
 import type { CSSProperties, ReactNode } from "react";
+import { formatCount } from "../ui/format";
 import { portOf } from "./document";
 import type { LinkEdge } from "./elements";
 import { useMarks } from "./marks";
@@ -41,7 +42,7 @@ export function LinkLine(edge: EdgeProps<LinkEdge> & { tools?: (x: number, y: nu
       <path className="link-arrow" d={`M${targetX - 4},${targetY - 1} h8 l-4,7 z`} />
       {(count || change) && (
         <text className="link-count" x={x + 7} y={y + 2}>
-          {change ?? count?.toLocaleString("en")}
+          {change ?? formatCount(count ?? 0)}
         </text>
       )}
       {tools?.(x, y)}

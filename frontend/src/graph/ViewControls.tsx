@@ -1,7 +1,7 @@
-import { ActionIcon, Tooltip } from "@mantine/core";
 import { IconFocusCentered, IconMap, IconZoomIn, IconZoomOut } from "@tabler/icons-react";
 import { Background, MiniMap, Panel, useReactFlow, useViewportStore } from "@xyflow/react";
 import { memo, useEffect, useState } from "react";
+import { IconButton } from "../ui/IconButton";
 import { useView } from "./view";
 
 const minimapClass = (node: { type?: string }) => `minimap-${node.type}`;
@@ -17,12 +17,12 @@ export const ViewControls = memo(function ViewControls({ startWithMinimap }: { s
   }, [ready, view]);
 
   const buttons = [
-    { label: "Zoom in", Icon: IconZoomIn, onClick: () => flow.zoomIn() },
-    { label: "Zoom out", Icon: IconZoomOut, onClick: () => flow.zoomOut() },
-    { label: "Fit to the window", Icon: IconFocusCentered, onClick: view.fit },
+    { label: "Zoom in", icon: IconZoomIn, onClick: () => flow.zoomIn() },
+    { label: "Zoom out", icon: IconZoomOut, onClick: () => flow.zoomOut() },
+    { label: "Fit to the window", icon: IconFocusCentered, onClick: view.fit },
     {
       label: minimap ? "Hide the minimap" : "Show the minimap",
-      Icon: IconMap,
+      icon: IconMap,
       onClick: () => setMinimap(!minimap),
     },
   ];
@@ -39,12 +39,8 @@ export const ViewControls = memo(function ViewControls({ startWithMinimap }: { s
         />
       )}
       <Panel position="bottom-left" className="canvas-tools">
-        {buttons.map(({ label, Icon, onClick }) => (
-          <Tooltip key={label} label={label}>
-            <ActionIcon variant="subtle" color="gray" size={26} aria-label={label} onClick={onClick}>
-              <Icon size={15} />
-            </ActionIcon>
-          </Tooltip>
+        {buttons.map((button) => (
+          <IconButton key={button.label} size={26} {...button} />
         ))}
       </Panel>
     </>

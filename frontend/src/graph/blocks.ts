@@ -53,6 +53,17 @@ export function tasksWithin(block: Block, blocks: Blocks): Task[] {
     });
 }
 
+/** A block's Split, all that is inside it, and its Join. */
+export const wholeBlock = (block: Block, blocks: Blocks): Task[] => [
+  block.split,
+  ...tasksWithin(block, blocks),
+  ...(block.join ? [block.join] : []),
+];
+
+/** The block that a task is the Split or the Join of. */
+export const blockOf = (name: string, blocks: Blocks): Block | undefined =>
+  blocks.bySplit.get(name) ?? blocks.byJoin.get(name);
+
 export function findBlocks(document: PlaybookDocument): Blocks {
   const blocks: Blocks = { bySplit: new Map(), byJoin: new Map(), laneOf: new Map() };
   for (const split of document.tasks.filter((task) => task.type === "split")) {

@@ -1,7 +1,7 @@
 /** Automatic layout, from top to bottom. Each lane is laid out alone, and its block then stands as one unit. */
 
 import { Graph, layout } from "@dagrejs/dagre";
-import { type Block, findBlocks, tasksWithin } from "./blocks";
+import { type Block, findBlocks, wholeBlock } from "./blocks";
 import { linksOf, type PlaybookDocument, type Point, portOf, type Task } from "./document";
 import { EMPTY_LANE, GAP, LANE, SIDE_GAP, sizeOf, snap } from "./geometry";
 import type { PortsOf } from "./ports";
@@ -49,8 +49,7 @@ export function layOut(document: PlaybookDocument, portsOf: PortsOf): PlaybookDo
       .map((task) => {
         const block = blocks.bySplit.get(task.name);
         if (!block) return { unit: taskUnit(task), members: [task] };
-        const members = [task, ...tasksWithin(block, blocks), ...(block.join ? [block.join] : [])];
-        return { unit: blockUnit(block), members };
+        return { unit: blockUnit(block), members: wholeBlock(block, blocks) };
       });
     const groupOf = new Map(
       groups.flatMap(({ members }, index) => members.map((task) => [task.name, index])),

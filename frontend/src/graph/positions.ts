@@ -7,10 +7,7 @@ export async function tidied(document: PlaybookDocument, types: TaskTypes, known
   return layOut(document, portLookup(document, types, known));
 }
 
-export const hasPositions = (document: PlaybookDocument): boolean =>
-  document.tasks.every((task) => task.position);
-
 /** The document itself if each task has a position. If not, a copy that is laid out. */
 export async function positioned(document: PlaybookDocument, types: TaskTypes): Promise<PlaybookDocument> {
-  return hasPositions(document) ? document : tidied(document, types);
+  return document.tasks.every((task) => task.position) ? document : tidied(document, types);
 }

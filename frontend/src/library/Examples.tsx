@@ -5,9 +5,8 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { createPlaybook, type Example, listExamples, publishPlaybook, startRun } from "../api/generated";
 import { useCan } from "../api/session";
-import { ErrorAlert } from "../ui/ErrorAlert";
-import { Loading } from "../ui/Loading";
 import { notifyError } from "../ui/notify";
+import { Pending } from "../ui/Pending";
 
 /** Adds an example to the library, and returns the page to go to. */
 async function add({ document }: Example, then: "open" | "run"): Promise<string> {
@@ -71,12 +70,13 @@ function ExampleCard({ example }: { example: Example }) {
 
 export function Examples() {
   const [tag, setTag] = useState("");
-  const { data, error, refetch } = useQuery({
+  const query = useQuery({
     queryKey: ["examples"],
     queryFn: () => listExamples(),
     staleTime: "static",
   });
-  if (!data) return error ? <ErrorAlert error={error} onRetry={refetch} /> : <Loading />;
+  const data = query.data;
+  if (!data) return <Pending query={query} />;
   const byTag = Map.groupBy(
     data.results.flatMap(({ tags }) => tags),
     (name) => name,

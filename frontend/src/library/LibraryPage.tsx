@@ -1,4 +1,4 @@
-import { Button, Group, Select, Tabs, Text, Title } from "@mantine/core";
+import { Button, Group, Select, Tabs } from "@mantine/core";
 import { IconArchive, IconFileImport, IconPlus, IconSearchOff, IconSitemap } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
@@ -9,6 +9,7 @@ import { useCan } from "../api/session";
 import { usePaged } from "../api/usePaged";
 import { useRunChanges } from "../runs/useRunChanges";
 import { EmptyState } from "../ui/EmptyState";
+import { Heading } from "../ui/Heading";
 import { notifyError } from "../ui/notify";
 import { Page } from "../ui/Page";
 import { SearchInput } from "../ui/SearchInput";
@@ -40,13 +41,11 @@ function Playbooks({ archived }: { archived: boolean }) {
   ) {
     return (
       <>
-        <div>
-          <Title order={2}>Start from an example</Title>
-          <Text size="sm" c="dimmed">
-            There are no playbooks yet. Run one of these to see how it works, or draw your own with New
-            playbook.
-          </Text>
-        </div>
+        <Heading
+          order={2}
+          title="Start from an example"
+          description="There are no playbooks yet. Run one of these to see how it works, or draw your own with New playbook."
+        />
         <Examples />
       </>
     );

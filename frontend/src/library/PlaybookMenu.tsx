@@ -1,10 +1,9 @@
-import { ActionIcon, Menu } from "@mantine/core";
+import { Menu } from "@mantine/core";
 import {
   IconActivity,
   IconArchive,
   IconArchiveOff,
   IconCopy,
-  IconDots,
   IconDownload,
   IconTrash,
 } from "@tabler/icons-react";
@@ -19,6 +18,7 @@ import {
 } from "../api/generated";
 import { reread } from "../api/queryClient";
 import { useCan } from "../api/session";
+import { ActionMenu } from "../ui/ActionMenu";
 import { confirm } from "../ui/confirm";
 import { notify, notifyError } from "../ui/notify";
 
@@ -43,51 +43,44 @@ export function PlaybookMenu({ playbook: { id, name, archived, triggers } }: { p
   };
 
   return (
-    <Menu position="bottom-end">
-      <Menu.Target>
-        <ActionIcon aria-label={`Actions for ${name}`}>
-          <IconDots size={16} />
-        </ActionIcon>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Menu.Item component={Link} to={`/runs?playbook=${id}`} leftSection={<IconActivity size={16} />}>
-          Show its runs
-        </Menu.Item>
+    <ActionMenu label={`Actions for ${name}`}>
+      <Menu.Item component={Link} to={`/runs?playbook=${id}`} leftSection={<IconActivity size={16} />}>
+        Show its runs
+      </Menu.Item>
+      <Menu.Item
+        component="a"
+        href={getExportPlaybookUrl(id)}
+        download
+        leftSection={<IconDownload size={16} />}
+      >
+        Export
+      </Menu.Item>
+      {canEdit && (
         <Menu.Item
-          component="a"
-          href={getExportPlaybookUrl(id)}
-          download
-          leftSection={<IconDownload size={16} />}
+          leftSection={<IconCopy size={16} />}
+          onClick={() => change(duplicatePlaybook, "Made a copy of")}
         >
-          Export
+          Duplicate
         </Menu.Item>
-        {canEdit && (
-          <Menu.Item
-            leftSection={<IconCopy size={16} />}
-            onClick={() => change(duplicatePlaybook, "Made a copy of")}
-          >
-            Duplicate
-          </Menu.Item>
-        )}
-        {canEdit && !archived && (
-          <Menu.Item leftSection={<IconArchive size={16} />} onClick={archive}>
-            Archive
-          </Menu.Item>
-        )}
-        {canEdit && archived && (
-          <Menu.Item
-            leftSection={<IconArchiveOff size={16} />}
-            onClick={() => change(restorePlaybook, "Restored")}
-          >
-            Restore
-          </Menu.Item>
-        )}
-        {canDelete && archived && (
-          <Menu.Item color="red" leftSection={<IconTrash size={16} />} onClick={remove}>
-            Delete
-          </Menu.Item>
-        )}
-      </Menu.Dropdown>
-    </Menu>
+      )}
+      {canEdit && !archived && (
+        <Menu.Item leftSection={<IconArchive size={16} />} onClick={archive}>
+          Archive
+        </Menu.Item>
+      )}
+      {canEdit && archived && (
+        <Menu.Item
+          leftSection={<IconArchiveOff size={16} />}
+          onClick={() => change(restorePlaybook, "Restored")}
+        >
+          Restore
+        </Menu.Item>
+      )}
+      {canDelete && archived && (
+        <Menu.Item color="red" leftSection={<IconTrash size={16} />} onClick={remove}>
+          Delete
+        </Menu.Item>
+      )}
+    </ActionMenu>
   );
 }

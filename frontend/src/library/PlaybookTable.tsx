@@ -8,6 +8,7 @@ import type { PagedList } from "../api/usePaged";
 import { triggerName } from "../runs/labels";
 import { PagedTable } from "../ui/DataTable";
 import { formatClock } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
 import { StatusIcon, statusLook } from "../ui/StatusBadge";
 import { Time } from "../ui/Time";
 import { PlaybookMenu } from "./PlaybookMenu";
@@ -91,11 +92,7 @@ function RunButton({ playbook: { id, name, archived, publishedVersion } }: { pla
   if (!useCan("operator") || archived || publishedVersion == null) return null;
   return (
     <>
-      <Tooltip label="Run">
-        <ActionIcon aria-label={`Run ${name}`} onClick={() => setOpen(true)}>
-          <IconPlayerPlay size={16} />
-        </ActionIcon>
-      </Tooltip>
+      <IconButton label={`Run ${name}`} tooltip="Run" icon={IconPlayerPlay} onClick={() => setOpen(true)} />
       <Suspense>
         {open && (
           <StartDialog playbook={id} name={name} version={publishedVersion} onClose={() => setOpen(false)} />

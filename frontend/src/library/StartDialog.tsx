@@ -4,8 +4,7 @@ import { useNavigate } from "react-router";
 import { startRun } from "../api/generated";
 import { versionQuery } from "../api/playbooks";
 import { RunDialog } from "../editor/trying/RunDialog";
-import { ErrorAlert } from "../ui/ErrorAlert";
-import { Loading } from "../ui/Loading";
+import { Pending } from "../ui/Pending";
 
 interface Props {
   playbook: string;
@@ -18,11 +17,12 @@ interface Props {
 export function StartDialog({ playbook, name, version, onClose }: Props) {
   const navigate = useNavigate();
   const title = `Run “${name}”`;
-  const { data, error } = useQuery(versionQuery(playbook, version));
+  const query = useQuery(versionQuery(playbook, version));
+  const data = query.data;
   if (!data) {
     return (
       <Modal opened title={title} onClose={onClose}>
-        {error ? <ErrorAlert error={error} /> : <Loading />}
+        <Pending query={query} />
       </Modal>
     );
   }

@@ -3,6 +3,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { getPlaybook, listPlaybooks } from "../api/generated";
+import { toLocalInput } from "../ui/format";
 import { SearchInput } from "../ui/SearchInput";
 import { useUrlState } from "../ui/useUrlState";
 import { shortId, TRIGGERS } from "./labels";
@@ -72,15 +73,13 @@ function TimeInput({
   value: string | undefined;
   onChange(iso: string | null): void;
 }) {
-  const date = new Date(value ?? Number.NaN);
-  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16);
   return (
     <TextInput
       size="xs"
       type="datetime-local"
       aria-label={label}
       title={label}
-      defaultValue={local}
+      defaultValue={toLocalInput(value)}
       onChange={({ currentTarget }) => onChange(new Date(currentTarget.value).toJSON())}
     />
   );

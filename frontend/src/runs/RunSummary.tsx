@@ -8,10 +8,9 @@ import { own, type PlaybookDocument } from "../graph/document";
 import { CopyIcon } from "../ui/CopyIcon";
 import { DataTable } from "../ui/DataTable";
 import { EmptyState } from "../ui/EmptyState";
-import { ErrorAlert } from "../ui/ErrorAlert";
 import { formatCount, formatTime, plural } from "../ui/format";
 import { JsonViewer } from "../ui/json/JsonViewer";
-import { Loading } from "../ui/Loading";
+import { Pending } from "../ui/Pending";
 import { StatusBadge } from "../ui/StatusBadge";
 import { type Choose, InstanceLink } from "./inspector/InstanceLink";
 import { SHOWN_BYTES } from "./inspector/useInstance";
@@ -51,12 +50,13 @@ export function RunSummary(props: Props) {
 }
 
 function Input({ runId }: { runId: string }) {
-  const { data, error } = useQuery({
+  const query = useQuery({
     queryKey: ["run input", runId],
     queryFn: () => previewRunInput(runId, { clip: SHOWN_BYTES }),
     staleTime: "static",
   });
-  if (!data) return error ? <ErrorAlert error={error} m="sm" /> : <Loading />;
+  const data = query.data;
+  if (!data) return <Pending query={query} m="sm" />;
   return (
     <JsonViewer
       value={data.input}

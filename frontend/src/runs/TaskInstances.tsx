@@ -9,7 +9,6 @@ import { Pager } from "../ui/DataTable";
 import { EmptyState } from "../ui/EmptyState";
 import { ErrorAlert } from "../ui/ErrorAlert";
 import { formatCount } from "../ui/format";
-import type { Path } from "../ui/json/paths";
 import { Loading } from "../ui/Loading";
 import { StatusBadge } from "../ui/StatusBadge";
 import { Inspector } from "./inspector/Inspector";
@@ -35,7 +34,7 @@ interface Props {
   status?: string | null;
   onStatus?(status: string | null): void;
   onShown?(instance: InstanceDetail | undefined): void;
-  onPick?(path: Path): void;
+
   actions?(instance: InstanceDetail): ReactNode;
 }
 
@@ -51,7 +50,7 @@ export function TaskInstances(props: Props) {
   return <Instances key={`${props.run.id} ${props.task}`} {...props} />;
 }
 
-function Instances({ run, task, instance, onChoose, status, onStatus, onShown, onPick, actions }: Props) {
+function Instances({ run, task, instance, onChoose, status, onStatus, onShown, actions }: Props) {
   const counts = own(run.counts, task) ?? {};
   const [picked, setPicked] = useUncontrolled({ value: status, finalValue: null, onChange: onStatus });
   const chosen = useInstance(run.id, instance ?? undefined).data;
@@ -118,7 +117,7 @@ function Instances({ run, task, instance, onChoose, status, onStatus, onShown, o
       <div className={classes.detail}>
         <ErrorAlert error={error} m={8} />
         {shown ? (
-          <Inspector runId={run.id} instance={shown} {...{ onChoose, onPick }} actions={actions?.(shown)} />
+          <Inspector runId={run.id} instance={shown} onChoose={onChoose} actions={actions?.(shown)} />
         ) : (
           !error && <Loading />
         )}

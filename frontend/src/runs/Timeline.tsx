@@ -4,9 +4,8 @@ import type { Run } from "../api/generated";
 import { getTimeline } from "../api/generated";
 import { DataTable } from "../ui/DataTable";
 import { EmptyState } from "../ui/EmptyState";
-import { ErrorAlert } from "../ui/ErrorAlert";
 import { formatCount, formatDuration, toMs } from "../ui/format";
-import { Loading } from "../ui/Loading";
+import { Pending } from "../ui/Pending";
 import { useNow } from "../ui/Time";
 import { type Choose, InstanceLink } from "./inspector/InstanceLink";
 import classes from "./run.module.css";
@@ -25,11 +24,12 @@ interface Span {
 
 export function Timeline({ run, selected, onChoose }: { run: Run; selected?: string; onChoose: Choose }) {
   const now = useNow(isLive(run.status) ? 1000 : null);
-  const { data, error } = useQuery({
+  const query = useQuery({
     queryKey: [...liveKey(run.id), "timeline"],
     queryFn: () => getTimeline(run.id),
   });
-  if (!data) return error ? <ErrorAlert error={error} m="sm" /> : <Loading />;
+  const data = query.data;
+  if (!data) return <Pending query={query} m="sm" />;
 
   const stop = toMs(run.finishedAt ?? now);
   const between = (times: { startedAt: string | null; finishedAt: string | null }) => ({

@@ -1,13 +1,12 @@
-import { Button, Group, Paper, Select, Text, Textarea, TextInput } from "@mantine/core";
+import { Group, Paper, Select, Text, Textarea, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { IconChevronDown, IconChevronRight } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { previewSchedule, type TriggerMissed, type TriggerOverlap } from "../api/generated";
 import { ErrorAlert } from "../ui/ErrorAlert";
+import { Folded } from "../ui/Folded";
+import { toLocalInput } from "../ui/format";
 import { TimingFields } from "./TimingFields";
 import type { FieldsProps, Settings } from "./TriggerDialog";
-import { toLocalInput } from "./timing";
 
 const MISSED: { value: TriggerMissed; label: string }[] = [
   { value: "once", label: "Run once to catch up" },
@@ -25,7 +24,6 @@ export function ScheduleFields({
   input,
   onInput,
 }: FieldsProps & { input: string; onInput(text: string): void }) {
-  const [more, setMore] = useState(!!(settings.startsAt || settings.expiresAt || input));
   const moment = (key: "startsAt" | "expiresAt") => ({
     type: "datetime-local",
     description: "In this browser’s time",
@@ -33,55 +31,46 @@ export function ScheduleFields({
     onChange: (event: { currentTarget: HTMLInputElement }) =>
       change({ [key]: new Date(event.currentTarget.value).toJSON() }),
   });
-  const Chevron = more ? IconChevronDown : IconChevronRight;
+
   return (
     <>
       <TimingFields settings={settings} change={change} />
       <Preview settings={settings} />
-      <Button
-        variant="transparent"
-        px={0}
-        w="fit-content"
-        leftSection={<Chevron size={14} />}
-        aria-expanded={more}
-        onClick={() => setMore(!more)}
+      <Folded
+        label="Start, expiry, input and missed times"
+        inUse={!!(settings.startsAt || settings.expiresAt || input)}
       >
-        Start, expiry, input and missed times
-      </Button>
-      {more && (
-        <>
-          <Group grow>
-            <TextInput label="Starts" {...moment("startsAt")} />
-            <TextInput label="Expires" {...moment("expiresAt")} />
-          </Group>
-          <Group grow>
-            <Select
-              label="Times missed while stopped"
-              allowDeselect={false}
-              data={MISSED}
-              value={settings.missed ?? "once"}
-              onChange={(missed) => missed && change({ missed })}
-            />
-            <Select
-              label="If the last run has not ended"
-              allowDeselect={false}
-              data={OVERLAP}
-              value={settings.overlap ?? "skip"}
-              onChange={(overlap) => overlap && change({ overlap })}
-            />
-          </Group>
-          <Textarea
-            label="Input"
-            description="JSON for each run. Left empty, a run gets its due time as scheduledFor."
-            autosize
-            minRows={2}
-            maxRows={8}
-            styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
-            value={input}
-            onChange={(event) => onInput(event.currentTarget.value)}
+        <Group grow>
+          <TextInput label="Starts" {...moment("startsAt")} />
+          <TextInput label="Expires" {...moment("expiresAt")} />
+        </Group>
+        <Group grow>
+          <Select
+            label="Times missed while stopped"
+            allowDeselect={false}
+            data={MISSED}
+            value={settings.missed ?? "once"}
+            onChange={(missed) => missed && change({ missed })}
           />
-        </>
-      )}
+          <Select
+            label="If the last run has not ended"
+            allowDeselect={false}
+            data={OVERLAP}
+            value={settings.overlap ?? "skip"}
+            onChange={(overlap) => overlap && change({ overlap })}
+          />
+        </Group>
+        <Textarea
+          label="Input"
+          description="JSON for each run. Left empty, a run gets its due time as scheduledFor."
+          autosize
+          minRows={2}
+          maxRows={8}
+          styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
+          value={input}
+          onChange={(event) => onInput(event.currentTarget.value)}
+        />
+      </Folded>
     </>
   );
 }

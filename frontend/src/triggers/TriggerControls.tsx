@@ -1,9 +1,10 @@
-import { ActionIcon, Group, Menu, Switch } from "@mantine/core";
-import { IconDots, IconPencil, IconPlayerPlay, IconRefresh, IconTrash } from "@tabler/icons-react";
+import { Group, Menu, Switch } from "@mantine/core";
+import { IconPencil, IconPlayerPlay, IconRefresh, IconTrash } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { deleteTrigger, rotateTrigger, runTrigger, type Trigger, updateTrigger } from "../api/generated";
 import { useCan } from "../api/session";
+import { ActionMenu } from "../ui/ActionMenu";
 import { confirm } from "../ui/confirm";
 import { notify, notifyError } from "../ui/notify";
 import { refreshTriggers } from "./kinds";
@@ -39,35 +40,28 @@ export function TriggerControls({ trigger, label }: { trigger: Trigger; label: s
         disabled={!mayEdit}
         onChange={() => act(() => updateTrigger(id, { enabled: !enabled }))}
       />
-      <Menu position="bottom-end">
-        <Menu.Target>
-          <ActionIcon aria-label={`Actions for ${label}`} disabled={!mayEdit && !mayRun}>
-            <IconDots size={16} />
-          </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          {mayRun && (
-            <Menu.Item leftSection={<IconPlayerPlay size={14} />} onClick={() => act(runNow)}>
-              Run now
+      <ActionMenu label={`Actions for ${label}`} disabled={!mayEdit && !mayRun}>
+        {mayRun && (
+          <Menu.Item leftSection={<IconPlayerPlay size={14} />} onClick={() => act(runNow)}>
+            Run now
+          </Menu.Item>
+        )}
+        {mayEdit && (
+          <>
+            <Menu.Item leftSection={<IconPencil size={14} />} onClick={() => setEditing(true)}>
+              Edit
             </Menu.Item>
-          )}
-          {mayEdit && (
-            <>
-              <Menu.Item leftSection={<IconPencil size={14} />} onClick={() => setEditing(true)}>
-                Edit
+            {kind === "webhook" && (
+              <Menu.Item leftSection={<IconRefresh size={14} />} onClick={() => act(rotate)}>
+                Make a new address
               </Menu.Item>
-              {kind === "webhook" && (
-                <Menu.Item leftSection={<IconRefresh size={14} />} onClick={() => act(rotate)}>
-                  Make a new address
-                </Menu.Item>
-              )}
-              <Menu.Item color="red" leftSection={<IconTrash size={14} />} onClick={() => act(remove)}>
-                Delete
-              </Menu.Item>
-            </>
-          )}
-        </Menu.Dropdown>
-      </Menu>
+            )}
+            <Menu.Item color="red" leftSection={<IconTrash size={14} />} onClick={() => act(remove)}>
+              Delete
+            </Menu.Item>
+          </>
+        )}
+      </ActionMenu>
       {editing && (
         <TriggerDialog
           kind={kind}

@@ -29,10 +29,3 @@ export function toWeekly(cron: string): Weekly | null {
     days: [...new Set(listed.split(","))],
   };
 }
-
-/** An ISO time as the value of a `datetime-local` input, which has no zone. */
-export function toLocalInput(iso: string | null | undefined): string {
-  if (!iso) return "";
-  const date = new Date(iso);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}

@@ -1,6 +1,6 @@
-import { ActionIcon, Tooltip } from "@mantine/core";
 import { useClipboard } from "@mantine/hooks";
 import { type Icon, IconCheck, IconCopy } from "@tabler/icons-react";
+import { IconButton } from "./IconButton";
 
 interface Props {
   label: string;
@@ -8,14 +8,16 @@ interface Props {
   icon?: Icon;
 }
 
-export function CopyIcon({ label, text, icon: Glyph = IconCopy }: Props) {
+export function CopyIcon({ label, text, icon = IconCopy }: Props) {
   const { copy, copied, error } = useClipboard();
   const outcome = error ? "The browser did not allow copying" : copied && "Copied";
   return (
-    <Tooltip label={outcome || label}>
-      <ActionIcon size={24} aria-label={label} onClick={() => copy(typeof text === "string" ? text : text())}>
-        {copied ? <IconCheck size={14} /> : <Glyph size={14} />}
-      </ActionIcon>
-    </Tooltip>
+    <IconButton
+      label={label}
+      tooltip={outcome || label}
+      icon={copied ? IconCheck : icon}
+      size={24}
+      onClick={() => copy(typeof text === "string" ? text : text())}
+    />
   );
 }

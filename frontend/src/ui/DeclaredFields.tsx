@@ -1,5 +1,5 @@
 import { Checkbox, MultiSelect, Select, Textarea, TextInput } from "@mantine/core";
-import { type JsonObject, objectOf, stringifyJson } from "../api/json";
+import { asText, type JsonObject, objectOf } from "../api/json";
 import { type InputField, own } from "../graph/document";
 
 interface Props {
@@ -7,7 +7,7 @@ interface Props {
   /** Typed values stay text: the server converts and checks them. */
   values: JsonObject;
   errors?: Record<string, string | undefined>;
-  disabled?: boolean;
+
   onChange(values: JsonObject): void;
 }
 
@@ -17,9 +17,6 @@ const HINTS: Record<string, string> = {
   table: "CSV, or a JSON list",
 };
 
-const asText = (value: unknown): string =>
-  typeof value === "string" ? value : value == null ? "" : stringifyJson(value);
-
 /** What a form holds before anyone touches it. */
 export function initialValues(fields: InputField[]): JsonObject {
   return objectOf(
@@ -28,14 +25,13 @@ export function initialValues(fields: InputField[]): JsonObject {
 }
 
 /** The controls for a playbook's `inputs`, or an approval's `fields`. */
-export function DeclaredFields({ fields, values, errors, disabled, onChange }: Props) {
+export function DeclaredFields({ fields, values, errors, onChange }: Props) {
   return fields.map((field) => (
     <Control
       key={field.name}
       field={field}
       value={own(values, field.name)}
       error={own(errors, field.name)}
-      disabled={disabled}
       onChange={(value) => onChange(objectOf([...Object.entries(values), [field.name, value]]))}
     />
   ));
@@ -45,13 +41,13 @@ interface ControlProps {
   field: InputField;
   value: unknown;
   error?: string;
-  disabled?: boolean;
+
   onChange(value: unknown): void;
 }
 
-function Control({ field, value, onChange, ...state }: ControlProps) {
+function Control({ field, value, error, onChange }: ControlProps) {
   const { type = "string", options = [] } = field;
-  const named = { ...state, label: field.label || field.name, description: field.description };
+  const named = { error, label: field.label || field.name, description: field.description };
   if (type === "boolean") {
     return (
       <Checkbox
@@ -69,7 +65,7 @@ function Control({ field, value, onChange, ...state }: ControlProps) {
       <MultiSelect
         {...common}
         data={data}
-        value={Array.isArray(value) ? value.map(asText) : []}
+        value={Array.isArray(value) ? value.map((item) => asText(item)) : []}
         onChange={(texts) => onChange(texts.map((text) => byText.get(text)))}
       />
     ) : (
@@ -83,7 +79,7 @@ function Control({ field, value, onChange, ...state }: ControlProps) {
   }
   const typed = {
     ...common,
-    value: asText(value),
+    value: asText(value ?? ""),
     onChange: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value),
   };
   if (type === "date") return <TextInput {...typed} type="date" />;

@@ -20,8 +20,8 @@ export const toMs = (moment: Moment): number => new Date(moment).getTime();
 export const formatCount = (count: number): string => numbers.format(count);
 export const formatTime = (moment: Moment): string => full.format(toMs(moment));
 
-export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${count === 1 ? noun : `${noun}s`}`;
 }
 
 /** The time of day, with the date unless that is today. */
@@ -46,4 +46,12 @@ export function formatDuration(ms: number): string {
   if (ms < MINUTE) return `${(ms / SECOND).toFixed(1)} s`;
   if (ms < HOUR) return two(MINUTE, "min", SECOND, "s");
   return ms < DAY ? two(HOUR, "h", MINUTE, "min") : two(DAY, "d", HOUR, "h");
+}
+
+export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** An ISO time as the value of a `datetime-local` input, which has no zone. */
+export function toLocalInput(iso: string | null | undefined): string {
+  const date = new Date(iso ?? Number.NaN);
+  return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE).toJSON()?.slice(0, 16) ?? "";
 }

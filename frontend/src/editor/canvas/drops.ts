@@ -35,7 +35,7 @@ function distance(point: Point, from: Point, to: Point): number {
   return Math.hypot(from.x + share * dx - point.x, from.y + share * dy - point.y);
 }
 
-export function linkAt(point: Point, edges: LinkEdge[], getNode: (id: string) => GraphNode | undefined) {
+function linkAt(point: Point, edges: LinkEdge[], getNode: (id: string) => GraphNode | undefined) {
   const end = (id: string, handle?: string | null): Point => {
     const node = getNode(id);
     const socket = node?.handles?.find((one) => one.id === handle);

@@ -1,4 +1,4 @@
-import { findBlocks, type Lane, laneNames, MAX_LANES, tasksWithin } from "../../graph/blocks";
+import { blockOf, findBlocks, type Lane, laneNames, MAX_LANES, wholeBlock } from "../../graph/blocks";
 import { type Link, linksOf, type PlaybookDocument, portOf, reach, type Task } from "../../graph/document";
 import { rectOf, sizeOf, TASK_HEIGHT, TASK_WIDTH, union } from "../../graph/geometry";
 import type { PortsOf } from "../../graph/ports";
@@ -21,11 +21,8 @@ export function withWholeBlocks(document: PlaybookDocument, names: string[]): Se
   const blocks = findBlocks(document);
   return new Set(
     names.flatMap((name) => {
-      const block = blocks.bySplit.get(name) ?? blocks.byJoin.get(name);
-      if (!block) return [name];
-      return [block.split, ...tasksWithin(block, blocks), ...(block.join ? [block.join] : [])].map(
-        (task) => task.name,
-      );
+      const block = blockOf(name, blocks);
+      return block ? wholeBlock(block, blocks).map((task) => task.name) : [name];
     }),
   );
 }

@@ -1,4 +1,4 @@
-import { findBlocks } from "../../graph/blocks";
+import { blockOf, findBlocks } from "../../graph/blocks";
 import { linkId, linksOf, noteId, type PlaybookDocument, portOf, taskId } from "../../graph/document";
 import { bypass, distinct } from "./links";
 import { patched, updateTasks } from "./tasks";
@@ -11,7 +11,7 @@ export function removeSelection(document: PlaybookDocument, ids: ReadonlySet<str
     document.tasks
       .filter((task) => ids.has(taskId(task.name)) && task !== start)
       .flatMap((task) => {
-        const block = blocks.bySplit.get(task.name) ?? blocks.byJoin.get(task.name);
+        const block = blockOf(task.name, blocks);
         return block?.join ? [block.split, block.join] : [task];
       }),
   );

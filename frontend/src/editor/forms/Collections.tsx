@@ -3,7 +3,7 @@ import { IconArrowUp, IconX } from "@tabler/icons-react";
 import { useState } from "react";
 import { isObject, objectOf, stringifyJson } from "../../api/json";
 import type { Schema } from "../../graph/taskTypes";
-import { IconButton } from "../CommandControls";
+import { IconButton } from "../../ui/IconButton";
 import { freeName } from "../edits/tasks";
 import { Control, type ControlProps, Fields } from "./Field";
 import classes from "./forms.module.css";

@@ -5,7 +5,7 @@ import { IconBraces } from "@tabler/icons-react";
 import { useState } from "react";
 import { isObject } from "../../api/json";
 import type { Schema } from "../../graph/taskTypes";
-import { IconButton } from "../CommandControls";
+import { IconButton } from "../../ui/IconButton";
 import { patched } from "../edits/tasks";
 import { asOptions, ConnectionChoice, OneOf, PlaybookChoice, TaskChoice } from "./Choices";
 import { ListControl, MapControl } from "./Collections";

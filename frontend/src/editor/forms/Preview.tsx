@@ -1,7 +1,7 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { previewSetting } from "../../api/generated";
-import { parseJson, stringifyJson } from "../../api/json";
+import { asText, parseJson, stringifyJson } from "../../api/json";
 import { plural } from "../../ui/format";
 import { onlySelected, useEditor } from "../store";
 import { useTaskData } from "../trying/taskData";
@@ -32,7 +32,7 @@ export function Preview({ value, widget }: { value: unknown; widget?: string }) 
       </p>
     );
   }
-  const shown = typeof data.value === "string" ? data.value || '""' : stringifyJson(data.value);
+  const shown = asText(data.value) || '""';
   const size =
     Array.isArray(data.value) && !data.clipped && !clipped ? `${plural(data.value.length, "item")}: ` : "";
   return (

@@ -2,6 +2,7 @@
 
 import { isObject } from "../../api/json";
 import type { Schema } from "../../graph/taskTypes";
+import { capitalize } from "../../ui/format";
 
 const NEVER_RENDERED = ["path", "task", "port", "code", "literal"];
 
@@ -39,8 +40,7 @@ export function simplify(
 export function labelOf(key: string, { title }: Schema): string {
   const isAutomatic = !title || title.replaceAll(" ", "").toLowerCase() === key.toLowerCase();
   if (!isAutomatic || title === key.toUpperCase()) return title;
-  const words = key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalize(key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
 }
 
 /** The names of the ports that a value declares, in order. */

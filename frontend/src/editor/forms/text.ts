@@ -23,7 +23,7 @@ export function writeValue(value: unknown): string {
   return text.length > ONE_LINE ? stringifyJson(value, 2) : text;
 }
 
-export const looksLikeJson = (text: string): boolean => /^\s*(\{\s*("|$)|\[\s*("|\[|\{\s*"|$))/.test(text);
+const looksLikeJson = (text: string): boolean => /^\s*(\{\s*("|$)|\[\s*("|\[|\{\s*"|$))/.test(text);
 
 /** Why text that was surely meant as JSON is not. */
 export function jsonMistake(text: string): string | undefined {

@@ -2,7 +2,7 @@ import { ColorSwatch, Group } from "@mantine/core";
 import { IconX } from "@tabler/icons-react";
 import { findBlocks, laneColor, laneNames, MAX_LANES } from "../../graph/blocks";
 import type { Task } from "../../graph/document";
-import { IconButton } from "../CommandControls";
+import { IconButton } from "../../ui/IconButton";
 import { addLane, moveToLane, renameLane } from "../edits/blocks";
 import { Refused } from "../edits/tasks";
 import { OneOf } from "../forms/Choices";

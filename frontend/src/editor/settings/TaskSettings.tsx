@@ -1,10 +1,10 @@
-import { ActionIcon, Divider, Menu, Switch, Text, Textarea } from "@mantine/core";
-import { IconDots } from "@tabler/icons-react";
+import { Divider, Switch, Text, Textarea } from "@mantine/core";
 import { useState } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { RUN_MODES } from "../../graph/describe";
 import { type Config, own, type RunMode, type Task } from "../../graph/document";
 import { TaskIcon } from "../../graph/TaskIcon";
+import { ActionMenu } from "../../ui/ActionMenu";
 import { rename } from "../actions";
 import { CommandItems } from "../CommandControls";
 import { SELECTION_COMMANDS } from "../commands";
@@ -136,16 +136,9 @@ export function TaskSettings({ task }: { task: Task }) {
           value={task.name}
           onCommit={(name) => rename(task.name, name)}
         />
-        <Menu position="bottom-end">
-          <Menu.Target>
-            <ActionIcon aria-label="Actions for this task">
-              <IconDots size={16} />
-            </ActionIcon>
-          </Menu.Target>
-          <Menu.Dropdown>
-            <CommandItems commands={SELECTION_COMMANDS} />
-          </Menu.Dropdown>
-        </Menu>
+        <ActionMenu label="Actions for this task">
+          <CommandItems commands={SELECTION_COMMANDS} />
+        </ActionMenu>
       </header>
       <div className={classes.form}>
         <Text size="xs" c="dimmed">

@@ -2,7 +2,7 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import { getDocumentSchema } from "../../api/generated";
 import { simplify } from "../forms/schema";
 
-export const documentSchemaQuery = queryOptions({
+const documentSchemaQuery = queryOptions({
   queryKey: ["document-schema"],
   queryFn: async () => simplify(await getDocumentSchema(), undefined, "literal"),
   staleTime: Number.POSITIVE_INFINITY,

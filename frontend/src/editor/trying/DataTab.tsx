@@ -3,26 +3,24 @@ import { IconPin, IconPinnedOff, IconPlayerPlay } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useMemo, useState } from "react";
 import { own, type Task } from "../../graph/document";
+import { IconButton } from "../../ui/IconButton";
 import { JsonTree } from "../../ui/json/JsonTree";
 import { jsonPath, type Path } from "../../ui/json/paths";
 import { Loading } from "../../ui/Loading";
 import { notify, notifyError } from "../../ui/notify";
 import { SearchInput } from "../../ui/SearchInput";
-import { IconButton } from "../CommandControls";
 import classes from "../editor.module.css";
 import { insertPicked } from "../forms/insertion";
 import { TextControl } from "../forms/TextControl";
 import { onlySelected, select, show, useEditor } from "../store";
 import { pin } from "./pins";
 import { useTaskData, worthShowing } from "./taskData";
-import { startAndWatch } from "./watching";
+import { runsAlone, startAndWatch } from "./watching";
 
 function pick(path: Path): void {
   if (!insertPicked(jsonPath(path)))
     notify("Click into one of a task's settings first, or drag the field there.");
 }
-
-const nothing = () => {};
 
 function Half({
   title,
@@ -60,9 +58,9 @@ function Output({ task }: { task: Task }) {
     mutationFn: () => startAndWatch({ task: task.name }),
     onError: notifyError,
   });
-  const standsAlone = editable && !type?.isJoin && !["start", "split"].includes(task.type);
+
   const firstPin = { returnData: {}, port: type?.ports[0] };
-  const tools = standsAlone && (
+  const tools = editable && runsAlone(type) && (
     <>
       {pinned ? (
         <IconButton label="Unpin the output" icon={IconPinnedOff} size={24} onClick={() => pin(task.name)} />
@@ -104,14 +102,7 @@ function Output({ task }: { task: Task }) {
           </Text>
         </div>
       ) : output ? (
-        <JsonTree
-          key={task.name}
-          value={output}
-          label="Output"
-          needle=""
-          root={[task.name]}
-          onSelect={nothing}
-        />
+        <JsonTree key={task.name} value={output} label="Output" needle="" root={[task.name]} />
       ) : (
         <p className={classes.note}>
           {entry ? "It passes each path on, and adds no data." : "It has not run yet."}
@@ -157,7 +148,6 @@ export function DataTab() {
             label="Playbook data"
             needle={needle.toLowerCase()}
             root={[]}
-            onSelect={nothing}
             onPick={task && pick}
           />
         ) : loading ? (

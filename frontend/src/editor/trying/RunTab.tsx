@@ -7,13 +7,14 @@ import { isLive } from "../../runs/statuses";
 import { TaskInstances } from "../../runs/TaskInstances";
 
 import { EmptyState } from "../../ui/EmptyState";
+import { IconButton } from "../../ui/IconButton";
 import { notifyError } from "../../ui/notify";
 import { StatusBadge } from "../../ui/StatusBadge";
 import { goToTask } from "../actions";
-import { IconButton } from "../CommandControls";
+import { findTask } from "../edits/tasks";
 import { editor, onlySelected, show, useEditor } from "../store";
 import { pin } from "./pins";
-import { startAndWatch, useWatchedRun } from "./watching";
+import { runsAlone, startAndWatch, useWatchedRun } from "./watching";
 
 /** Beside the tabs, whichever is open. */
 export function RunStatus() {
@@ -40,13 +41,11 @@ export function RunStatus() {
 }
 
 function InstanceActions({ run, instance }: { run: Run; instance: InstanceDetail }) {
-  const type = useEditor(({ document, types }) =>
-    types.get(document.tasks.find((task) => task.name === instance.task)?.type ?? ""),
-  );
-  if (!editor().editable || !type || type.isJoin || ["start", "split"].includes(type.name)) return null;
+  const type = useEditor(({ document, types }) => types.get(findTask(document, instance.task)?.type ?? ""));
+  if (!editor().editable || !runsAlone(type)) return null;
   const again = () =>
     startAndWatch({ task: instance.task, fromRun: run.id, fromInstance: instance.id }).catch(notifyError);
-  const pinnable = type.isOutside && instance.status === "done" && !instance.clipped?.length;
+  const pinnable = type?.isOutside && instance.status === "done" && !instance.clipped?.length;
   return (
     <>
       {pinnable && (

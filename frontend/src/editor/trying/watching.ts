@@ -4,6 +4,7 @@ import { type StartRunRequest, startRun } from "../../api/generated";
 import { versionQuery } from "../../api/playbooks";
 import { queryClient } from "../../api/queryClient";
 import { linksOf } from "../../graph/document";
+import type { TaskType } from "../../graph/taskTypes";
 import { useLiveRun } from "../../runs/useLiveRun";
 import { saver } from "../draft/session";
 import { editor, show, useEditor } from "../store";
@@ -18,3 +19,7 @@ export async function startAndWatch(request: StartRunRequest): Promise<void> {
   const ran = run.version ? await queryClient.ensureQueryData(versionQuery(id, run.version)) : document;
   if (editor().id === id) show({ run: { id: run.id, links: request.task ? [] : linksOf(ran) }, tab: "run" });
 }
+
+/** Whether a task of this type can be run with no other. */
+export const runsAlone = (type?: TaskType): boolean =>
+  !!type && !type.isJoin && type.name !== "start" && type.name !== "split";

@@ -1,6 +1,6 @@
 import { Badge, Text, UnstyledButton } from "@mantine/core";
 import { useMemo, useState } from "react";
-import { stringifyJson } from "../../api/json";
+import { asText } from "../../api/json";
 import { Canvas } from "../../graph/Canvas";
 import type { PlaybookDocument } from "../../graph/document";
 import { plural } from "../../ui/format";
@@ -8,7 +8,7 @@ import { compare } from "./differences";
 import classes from "./versions.module.css";
 
 const COLORS = { added: "green", removed: "red", changed: "yellow" };
-const short = (value: unknown) => (typeof value === "string" ? value : stringifyJson(value)).slice(0, 600);
+const short = (value: unknown) => asText(value).slice(0, 600);
 
 export function Comparison({ before, after }: { before: PlaybookDocument; after: PlaybookDocument }) {
   const { document, changes, differences } = useMemo(() => compare(before, after), [before, after]);

@@ -4,7 +4,6 @@ import type { InstanceDetail } from "../../api/generated";
 import { getDownloadValueUrl } from "../../api/generated";
 import { formatClock } from "../../ui/format";
 import { JsonViewer } from "../../ui/json/JsonViewer";
-import type { Path } from "../../ui/json/paths";
 import { Loading } from "../../ui/Loading";
 import { Duration } from "../../ui/Time";
 import { type Choose, InstanceLink } from "./InstanceLink";
@@ -15,7 +14,6 @@ interface Props {
   runId: string;
   instance: InstanceDetail;
   onChoose: Choose;
-  onPick?(path: Path): void;
 }
 
 const FIELDS = {
@@ -28,7 +26,7 @@ const FIELDS = {
 
 type Field = keyof typeof FIELDS;
 
-function FieldViewer({ runId, instance, field, onPick }: Omit<Props, "onChoose"> & { field: Field }) {
+function FieldViewer({ runId, instance, field }: Omit<Props, "onChoose"> & { field: Field }) {
   const { fuller, isLoading } = useMoreOf(runId, instance, field);
   const isInEntry = field === "returnData" || field === "rawData";
   if (isLoading) return <Loading />;
@@ -37,7 +35,6 @@ function FieldViewer({ runId, instance, field, onPick }: Omit<Props, "onChoose">
       value={fuller[field]}
       label={FIELDS[field]}
       root={isInEntry ? [instance.task, field] : []}
-      onPick={isInEntry || field === "playbookData" ? onPick : undefined}
       downloadUrl={
         fuller.clipped?.includes(field) ? getDownloadValueUrl(runId, instance.id, { field }) : undefined
       }

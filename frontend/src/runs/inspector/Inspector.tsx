@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import type { InstanceDetail, LaneError } from "../../api/generated";
 import { isObject } from "../../api/json";
 import { plural } from "../../ui/format";
-import type { Path } from "../../ui/json/paths";
 import { StatusBadge } from "../../ui/StatusBadge";
 import { Duration, Time } from "../../ui/Time";
 import { DataTabs } from "./DataTabs";
@@ -16,7 +15,7 @@ interface Props {
   runId: string;
   instance: InstanceDetail;
   onChoose: Choose;
-  onPick?(path: Path): void;
+
   actions?: ReactNode;
 }
 
@@ -28,7 +27,7 @@ function gatheredFailures({ rawData, returnData }: InstanceDetail): LaneError[] 
     : [];
 }
 
-export function Inspector({ runId, instance, onChoose, onPick, actions }: Props) {
+export function Inspector({ runId, instance, onChoose, actions }: Props) {
   const { status, startedAt, finishedAt, port, error, reason, waitingFor } = instance;
   const failures = gatheredFailures(instance);
   return (
@@ -88,7 +87,7 @@ export function Inspector({ runId, instance, onChoose, onPick, actions }: Props)
         )}
         {actions && <Group gap={6}>{actions}</Group>}
       </Stack>
-      <DataTabs {...{ runId, instance, onChoose, onPick }} />
+      <DataTabs {...{ runId, instance, onChoose }} />
     </section>
   );
 }

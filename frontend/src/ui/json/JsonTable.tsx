@@ -1,11 +1,10 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { useMemo, useRef } from "react";
+import { useMemo } from "react";
 import { isObject } from "../../api/json";
-import { ROW_HEIGHT, type ViewProps } from "./JsonTree";
 import classes from "./json.module.css";
 import { type Path, startDrag } from "./paths";
 import { type Entry, entriesOf, holds } from "./rows";
 import { Value } from "./Value";
+import { ROW_HEIGHT, useRows, type ViewProps } from "./view";
 
 const MAX_COLUMNS = 50;
 
@@ -19,8 +18,7 @@ function columnsOf(entries: Entry[]): string[] {
   return [...keys];
 }
 
-export function JsonTable({ value, label, needle, root, onSelect, onPick }: ViewProps) {
-  const scroller = useRef<HTMLElement>(null);
+export function JsonTable({ value, label, needle, root, onSelect }: ViewProps) {
   const entries = useMemo(() => entriesOf(value), [value]);
   const allColumns = useMemo(() => columnsOf(entries), [entries]);
   const columns = allColumns.slice(0, MAX_COLUMNS);
@@ -28,13 +26,7 @@ export function JsonTable({ value, label, needle, root, onSelect, onPick }: View
     () => (needle ? entries.filter((row) => holds(row, needle)) : entries),
     [entries, needle],
   );
-  const virtualizer = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 10,
-  });
-  const items = virtualizer.getVirtualItems();
+  const { scroller, virtualizer, items } = useRows(rows.length);
   const below = virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0);
 
   const cell = (path: Path, content: unknown) => (
@@ -43,10 +35,7 @@ export function JsonTable({ value, label, needle, root, onSelect, onPick }: View
       key={path.at(-1)}
       draggable
       onDragStart={(event) => startDrag(event, [...root, ...path])}
-      onClick={() => {
-        onSelect(path);
-        onPick?.([...root, ...path]);
-      }}
+      onClick={() => onSelect?.(path)}
     >
       {content !== undefined && <Value value={content} />}
     </td>

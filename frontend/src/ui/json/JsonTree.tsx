@@ -1,37 +1,24 @@
 import { IconChevronDown, IconChevronRight } from "@tabler/icons-react";
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useId, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useId, useMemo, useState } from "react";
 import classes from "./json.module.css";
 import { type Path, startDrag } from "./paths";
 import { flatten, pathOf, type Row } from "./rows";
 import { Value } from "./Value";
+import { useRows, type ViewProps } from "./view";
 
-export const ROW_HEIGHT = 22;
-
-export interface ViewProps {
-  value: unknown;
-  label: string;
-  needle: string;
-  /** Where `value` lies in the playbook data. */
-  root: Path;
-  onSelect(path: Path): void;
+interface Props extends ViewProps {
+  /** Given the whole path of a key that is clicked. */
   onPick?(path: Path): void;
 }
 
-export function JsonTree({ value, label, needle, root, onSelect, onPick }: ViewProps) {
+export function JsonTree({ value, label, needle, root, onSelect, onPick }: Props) {
   const treeId = useId();
-  const scroller = useRef<HTMLDivElement>(null);
+
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [activeId, setActiveId] = useState<string>();
   const rows = useMemo(() => flatten(value, toggled, needle), [value, toggled, needle]);
   const active = useMemo(() => rows.findIndex((row) => row.id === activeId), [rows, activeId]);
-  const virtualizer = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 10,
-  });
-  const items = virtualizer.getVirtualItems();
+  const { scroller, virtualizer, items } = useRows(rows.length);
 
   const toggle = (row: Row) => row.open !== undefined && setToggled(new Map(toggled).set(row.id, !row.open));
   const pick = (row: Row) => (onPick ? onPick([...root, ...pathOf(row)]) : toggle(row));
@@ -39,7 +26,7 @@ export function JsonTree({ value, label, needle, root, onSelect, onPick }: ViewP
     const row = rows[index];
     if (!row) return;
     setActiveId(row.id);
-    onSelect(pathOf(row));
+    onSelect?.(pathOf(row));
     virtualizer.scrollToIndex(index);
   };
   const onKeyDown = (event: KeyboardEvent) => {

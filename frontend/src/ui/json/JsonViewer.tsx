@@ -1,7 +1,7 @@
 import { ActionIcon, Anchor, Group, SegmentedControl, Tooltip } from "@mantine/core";
 import { IconDownload, IconRoute } from "@tabler/icons-react";
 import { useMemo, useState } from "react";
-import { stringifyJson } from "../../api/json";
+import { asText, stringifyJson } from "../../api/json";
 import { CopyIcon } from "../CopyIcon";
 import { downloadJson } from "../download";
 import { SearchInput } from "../SearchInput";
@@ -15,9 +15,9 @@ interface Props {
   value: unknown;
   /** Names the value for screen readers, and its downloaded file. */
   label: string;
-  /** Where `value` lies in the playbook data: the start of every path that is copied, picked or dragged. */
+  /** Where `value` lies in the playbook data: the start of every path that is copied or dragged. */
   root?: Path;
-  onPick?(path: Path): void;
+
   /** Where the whole value is, if `value` is only a part of it. */
   downloadUrl?: string;
   /** By default it fills its parent, which must then have a height. */
@@ -29,15 +29,13 @@ const SHOWN_CHARACTERS = 20_000;
 const valueAt = (value: unknown, path: Path) =>
   path.reduce((inner, step) => (inner as Record<string, unknown> | undefined)?.[step], value);
 
-const asText = (value: unknown) => (typeof value === "string" ? value : stringifyJson(value, 2));
-
 /** The table shows the nearest list at or round the selection, or else the whole value. */
 function listAround(value: unknown, path: Path): Path {
   return !path.length || Array.isArray(valueAt(value, path)) ? path : listAround(value, path.slice(0, -1));
 }
 
 function Text({ value, label, className }: { value: unknown; label: string; className?: string }) {
-  const text = asText(value);
+  const text = asText(value, 2);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls from the keyboard
     <section className={`${classes.text} ${className}`} tabIndex={0} aria-label={label}>
@@ -47,14 +45,14 @@ function Text({ value, label, className }: { value: unknown; label: string; clas
   );
 }
 
-export function JsonViewer({ value, label, root = [], onPick, downloadUrl, height = "100%" }: Props) {
+export function JsonViewer({ value, label, root = [], downloadUrl, height = "100%" }: Props) {
   const [search, setSearch] = useState("");
   const [selected, setSelected] = useState<Path>([]);
   const [table, setTable] = useState<Path | null>(null);
   const hasRows = useMemo(() => entriesOf(value).length > 0, [value]);
   const selectedValue = valueAt(value, selected);
   const path = jsonPath([...root, ...selected]);
-  const view = { label, onPick, needle: search.toLowerCase() };
+  const view = { label, needle: search.toLowerCase() };
   const download = downloadUrl
     ? ({ component: "a", href: downloadUrl, download: true } as object)
     : { onClick: () => downloadJson(label, stringifyJson(value, 2)) };
@@ -99,7 +97,7 @@ export function JsonViewer({ value, label, root = [], onPick, downloadUrl, heigh
       <div className={classes.footer}>
         <span title={path}>{path}</span>
         <CopyIcon label="Copy path" icon={IconRoute} text={path} />
-        <CopyIcon label="Copy value" text={() => asText(selectedValue)} />
+        <CopyIcon label="Copy value" text={() => asText(selectedValue, 2)} />
         <Tooltip label="Download">
           <ActionIcon size={24} aria-label={`Download ${label}`} {...download}>
             <IconDownload size={14} />

@@ -1,4 +1,4 @@
-import { isObject, stringifyJson } from "../../api/json";
+import { asText, isObject, stringifyJson } from "../../api/json";
 import { plural } from "../format";
 import type { Path } from "./paths";
 
@@ -57,7 +57,7 @@ const shorten = (text: string) => (text.length > PREVIEW_LENGTH ? `${text.slice(
 export function holds([key, value]: Entry, needle: string): boolean {
   if (keyHolds(key, needle)) return true;
   if (isContainer(value)) return entriesOf(value).some((entry) => holds(entry, needle));
-  return (typeof value === "string" ? value : stringifyJson(value)).toLowerCase().includes(needle);
+  return asText(value).toLowerCase().includes(needle);
 }
 
 function keyHolds(key: Entry[0], needle: string): boolean {
