@@ -2,23 +2,11 @@
 
 import pytest
 
-from tests.support.server import Api, Server
+from tests.support.shared_server import api, as_role, serve
+
+__all__ = ["api", "as_role"]
 
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("api")) as running:
-        yield running
-        assert "Traceback" not in running.output(), running.output()
-
-
-@pytest.fixture
-def api(server):
-    # A new connection, since the server closes one that is idle for long.
-    return Api(server.url, server.token)
-
-
-@pytest.fixture(scope="session")
-def operator_token(server):
-    server.cli("user", "add", "operator", "--role", "operator", "--no-password")
-    return server.cli("token", "create", "operator")
+    yield from serve(tmp_path_factory.mktemp("api"))

@@ -2,7 +2,6 @@ import pytest
 
 from tests.api.helpers import create, fan_out, fields, instances, refusal, save
 from tests.support.documents import chain, echo, task
-from tests.support.server import Api
 
 
 def try_draft(api, playbook, **body):
@@ -77,11 +76,11 @@ def test_the_sample_of_a_merge_is_not_an_empty_group(api):
     assert api.get(f"/api/playbooks/{playbook}/sample/?task=All")["playbookData"]["All"]["rawData"] == [7]
 
 
-def test_pins_count_in_draft_runs_only_and_those_are_for_editors(api, operator_token):
+def test_pins_count_in_draft_runs_only_and_those_are_for_editors(api, as_role):
     playbook = api.publish(echo(pins={"Echo": {"returnData": "pinned"}}))
     draft = try_draft(api, playbook, draft=True, input="real")
     assert (draft["trigger"], draft["version"], draft["results"]) == ("draft", None, {"Echo": ["pinned"]})
-    operator = Api(api.url, operator_token)
+    operator = as_role("operator")
     assert operator.run(playbook, "real")["results"] == {"Echo": ["real"]}
     for body in ({"draft": True}, {"task": "Echo"}):
         refusal(403, operator.post, f"/api/playbooks/{playbook}/runs/", body)

@@ -3,7 +3,6 @@ import uuid
 from tests.api.helpers import fan_out, fields, refusal, save
 from tests.support.documents import chain, echo, task
 from tests.support.http_mock import Answer, HttpMock
-from tests.support.server import Api
 
 ITEMS = [{"n": 1}, {}, {"n": 3}]
 BROKEN = fan_out("{{ $.Each.returnData.n }}")
@@ -30,11 +29,11 @@ def test_a_rerun_makes_only_the_call_that_failed_as_its_preview_says(api):
     assert [run["id"] for run in api.all(f"/api/runs/?rerunOf={old['id']}")] == [new["id"]]
 
 
-def test_a_rerun_may_use_a_newer_version_or_for_an_editor_the_draft(api, operator_token):
+def test_a_rerun_may_use_a_newer_version_or_for_an_editor_the_draft(api, as_role):
     playbook = api.publish(BROKEN)
     old = api.run(playbook, ITEMS)
     save(api, playbook, MENDED)
-    refusal(403, rerun, Api(api.url, operator_token), old, {"version": "draft"})
+    refusal(403, rerun, as_role("operator"), old, {"version": "draft"})
     assert rerun(api, old, {"version": "draft"})["results"] == {"All": [[1, 0, 3]]}
     api.post(f"/api/playbooks/{playbook}/publish/")
     assert rerun(api, old, {})["status"] == "failed"

@@ -45,7 +45,7 @@ def finish(*steps):
         assert approvals.answer(one, models.User(username="tester"), "next", {}, "")
 
 
-def turns(links, at_once=1, section="Start > First"):
+def turns(links, at_once, section):
     """A to D each call one playbook. Return the steps that were under way together, in turn."""
     steps = {"First": step("{{ $.DataSource }}"), "Second": step("{{ $.DataSource | lower }}")}
     named("Section", draw(section, **steps), maxConcurrentRuns=at_once)
@@ -59,42 +59,24 @@ def turns(links, at_once=1, section="Start > First"):
     return " ".join(seen)
 
 
-@pytest.mark.parametrize(
-    ("links", "at_once", "expected"),
-    [
-        pytest.param("Start > B > A, Start > C", 1, "B C A", id="drawing"),
-        pytest.param("Start > A, Start > B, Start > C", 1, "A B C", id="40 lets A go before B"),
-        pytest.param("Start > B > A, Start > C", None, "BC A", id="2 lets two overlap"),
-    ],
-)
-def test_17_interleaved_parallel_routing(links, at_once, expected):
-    """One step at a time, and A only after B."""
-    assert turns(links, at_once) == expected
+# The links, the limit on runs of the section, the section, and the turns that must be taken
+ONE, TWO = "Start > First", "Start > First > Second"
+TURNS = {
+    "17: one at a time, and A after B": ("Start > B > A, Start > C", 1, ONE, "B C A"),
+    "not 17: 40 lets A go before B": ("Start > A, Start > B, Start > C", 1, ONE, "A B C"),
+    "not 17: 2 lets two overlap": ("Start > B > A, Start > C", None, ONE, "BC A"),
+    "39: nothing comes between a branch's two steps": ("Start > A, Start > B", 1, TWO, "A a B b"),
+    "not 39: 40 mixes the branches": ("Start > A > C, Start > B > D", 1, ONE, "A B C D"),
+    "40: one at a time, as each is ready": ("Start > Late > A, Start > B, Start > C", 1, ONE, "B C A"),
+    "not 40: 1 waits for A": ("Start > Late > A > B > C", 1, ONE, " A B C"),
+    "not 40: 2 lets two overlap": ("Start > Late > A, Start > B, Start > C", None, ONE, "BC A"),
+}
 
 
-@pytest.mark.parametrize(
-    ("links", "section", "expected"),
-    [
-        pytest.param("Start > A, Start > B", "Start > First > Second", "A a B b", id="drawing"),
-        pytest.param("Start > A > C, Start > B > D", "Start > First", "A B C D", id="40 mixes the branches"),
-    ],
-)
-def test_39_critical_section(links, section, expected):
-    """Each branch has two steps, and nothing of the other comes between them."""
-    assert turns(links, section=section) == expected
-
-
-@pytest.mark.parametrize(
-    ("links", "at_once", "expected"),
-    [
-        pytest.param("Start > Late > A, Start > B, Start > C", 1, "B C A", id="drawing"),
-        pytest.param("Start > Late > A > B > C", 1, " A B C", id="1 waits for A"),
-        pytest.param("Start > Late > A, Start > B, Start > C", None, "BC A", id="2 lets two overlap"),
-    ],
-)
-def test_40_interleaved_routing(links, at_once, expected):
-    """One step at a time, in the order in which they become ready."""
-    assert turns(links, at_once) == expected
+@pytest.mark.parametrize("name", TURNS)
+def test_interleaved_routing_and_critical_section(name):
+    *drawing, expected = TURNS[name]
+    assert turns(*drawing) == expected
 
 
 @pytest.mark.parametrize(
