@@ -23,7 +23,7 @@ LONGEST_PAST_ERROR = 500
 
 
 def attempt_number(instance: Instance) -> int:
-    return len(instance.get("attempts", ())) + 1
+    return len(instance.more.get("attempts", ())) + 1 if instance.more else 1
 
 
 def was_carried_out(instance: Instance) -> bool:
@@ -47,38 +47,29 @@ class Attempts:
         self.in_line: dict[Task, deque[Instance]] = {}
 
     def begin(self, instance: Instance) -> None:
-        task, flow = instance.task, self.flow
-        kind = task.type
-        if isinstance(kind, OutsideTask) and kind.takes_turns and not self._has_room(task):
+        task, flow, attempt = instance.task, self.flow, attempt_number(instance)
+        kind = task.type if isinstance(task.type, OutsideTask) else None
+        if task.takes_turns and not self._has_room(task):
             self.in_line.setdefault(task, deque()).append(instance)
             return
-        if instance.get("attempts") is None:
+        if attempt == 1:
             instance.started = self.ledger.now
             if task.spec.deadline:
                 instance.note(deadline=after(instance.started, task.spec.deadline))
                 self._watch_deadline(instance)
         outcome: Outcome | None
         try:
-            payload = kind.payload(instance) if isinstance(kind, OutsideTask) else None
+            payload = kind.payload(instance) if kind else None
             if flow.recall and (outcome := flow.recall.outcome(instance)):
                 instance.note(reused=True, turn=self.ledger.next_turn())
-            elif isinstance(kind, OutsideTask):
-                self._call(
-                    instance,
-                    Call(
-                        instance.id,
-                        attempt_number(instance),
-                        task.name,
-                        kind.name,
-                        payload,
-                        instance.get("deadline"),
-                    ),
-                )
+            elif kind:
+                deadline = instance.get("deadline")
+                self._call(instance, Call(instance.id, attempt, task.name, kind.name, payload, deadline))
                 return
             else:
                 outcome = flow.carry_out(instance)
         except ExpressionError as error:
-            outcome = Failed(str(error), final=isinstance(kind, OutsideTask))
+            outcome = Failed(str(error), final=kind is not None)
         if outcome:
             self.conclude(instance, outcome)
 
@@ -93,13 +84,12 @@ class Attempts:
         self._count_call(instance, 1)
 
     def _count_call(self, instance: Instance, change: int) -> None:
-        kind = instance.task.type
-        if instance.status == RUNNING and isinstance(kind, OutsideTask) and kind.takes_turns:
+        if instance.task.takes_turns and instance.status == RUNNING:
             self.out[instance.task] += change
 
     def next_in_line(self) -> Task | None:
         """The task that gets a free turn: of those with calls queued, the one with the fewest out."""
-        task = min(self.in_line, key=self.out.__getitem__, default=None)
+        task = min(self.in_line, key=self.out.__getitem__) if self.in_line else None
         return task if task and self._has_room(task) else None
 
     def call_next(self) -> bool:
@@ -126,6 +116,11 @@ class Attempts:
         match outcome:
             case Done():
                 flow.complete(instance, outcome)
+            case Absorbed():
+                flow.mark(instance, MERGED if outcome.status == "merged" else DISCARDED, outcome.reason)
+                flow.counting.release(instance)
+                if outcome.warning:
+                    flow.warn(outcome.warning)
             case Failed():
                 retry = task.spec.retry
                 if retry and not outcome.final and attempt_number(instance) < retry.attempts:
@@ -141,13 +136,8 @@ class Attempts:
                 instance.status = WAITING
                 instance.note(waitingFor=waiting_for)
                 self.ledger.touched.append(instance)
-                if task.type.is_join and len(task.idle_watches) < len(task.watches):
+                if task.type.is_join and task.needs_place:
                     flow.counting.retake(instance, task.idle_watches, instance)
-            case Absorbed(status, reason, warning):
-                flow.mark(instance, MERGED if status == "merged" else DISCARDED, reason)
-                flow.counting.release(instance)
-                if warning:
-                    flow.warn(warning)
 
     def _retry_later(self, instance: Instance, failed: Failed) -> None:
         retry, now, number = instance.task.spec.retry, self.ledger.now, attempt_number(instance)

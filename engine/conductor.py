@@ -13,6 +13,7 @@ from engine.records import (
     CANCELLED,
     QUEUED,
     RUNNING,
+    Call,
     Changes,
     Stored,
 )
@@ -98,6 +99,13 @@ class Conductor:
         flow.unsaved.clear()
         self._ended = status
 
+    def take_calls(self) -> tuple[list[Call], list[tuple[int, str]]]:
+        """Hand over the `calls` and `withdrawn` of the next `flush` now, so that outcomes can go in it too."""
+        attempts = self._flow.attempts
+        taken = [*attempts.calls.values()], attempts.withdrawn
+        attempts.calls, attempts.withdrawn = {}, []
+        return taken
+
     def flush(self) -> Changes:
         """Hand over all that has changed, for one commit."""
         flow, ledger = self._flow, self._ledger
@@ -108,8 +116,7 @@ class Conductor:
         flow.unsaved.clear()
         pages = ledger.write()
         values, ledger.values.unsaved = ledger.values.unsaved, []
-        calls, flow.attempts.calls = flow.attempts.calls, {}
-        withdrawn, flow.attempts.withdrawn = flow.attempts.withdrawn, []
+        calls, withdrawn = self.take_calls()
         status, due = self._status()
         summary = ledger.summary() | {
             "links": flow.link_counts.copy(),
@@ -118,9 +125,7 @@ class Conductor:
             "ended": self._ended,
             "now": ledger.now,
         }
-        return Changes(
-            pages, values, dumps(notes) if notes else None, summary, status, due, [*calls.values()], withdrawn
-        )
+        return Changes(pages, values, dumps(notes) if notes else None, summary, status, due, calls, withdrawn)
 
     def _status(self) -> tuple[str, int | None]:
         flow, ledger = self._flow, self._ledger

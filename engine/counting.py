@@ -57,8 +57,9 @@ class Counting:
     def find(self, watch: Watch, path: Node) -> Tally | None:
         """The counter that this path belongs to, made if need be. None if it belongs to none."""
         key = 0 if watch.key is None else watch.key(path)
-        if key is None:
-            return None
+        return None if key is None else self.at(watch, key)
+
+    def at(self, watch: Watch, key: Key) -> Tally:
         tally = self.tallies[watch.slot].get(key)
         if tally is None:
             tally = self.tallies[watch.slot][key] = Tally(watch, key)
@@ -96,8 +97,10 @@ class Counting:
         holder.hold = ()
 
     def retake(self, holder: Holder, watches: list[Watch], path: Node) -> None:
-        self.release(holder)
-        self.take(holder, watches, path)
+        if holder.hold:
+            self.release(holder)
+        if watches:
+            self.take(holder, watches, path)
 
     def keep_open(self, tally: Tally) -> Callable[[], None]:
         """Keep a counter from settling until the result is called."""
@@ -135,9 +138,9 @@ class Counting:
         self.release(holder)
         holder.hold = kept
 
-    def settle_one(self) -> None:
-        tally = self.at_zero.pop()
-        if tally.count or tally.is_spent:
+    def spend(self, tally: Tally) -> None:
+        """Nothing holds it, so nothing more can come."""
+        if tally.is_spent:
             return
         tally.is_spent = True
         del self.tallies[tally.watch.slot][tally.key]

@@ -70,14 +70,14 @@ class Flow:
                 if instance.finished:
                     continue
                 task = instance.task
-                if task.is_simple and self.recall is None:
+                if task.starts_at_once and self.recall is None:
                     try:
-                        outcome = task.type.run(instance)  # type: ignore[attr-defined]
+                        outcome = task.type.run(instance) if task.is_simple else self.carry_out(instance)  # type: ignore[attr-defined]
                     except ExpressionError as error:
                         outcome = Failed(str(error))
                     if type(outcome) is Done:
                         self.complete(instance, outcome)
-                    else:
+                    elif outcome:
                         self.attempts.conclude(instance, outcome)
                 elif not self._start(instance):
                     # A restore queues it again. Counting that as a step could keep its turn from ever coming.
@@ -97,16 +97,16 @@ class Flow:
         return True
 
     def settle(self) -> None:
-        agenda, counting = self.agenda, self.counting
-        while agenda or counting.at_zero:
+        agenda, at_zero = self.agenda, self.counting.at_zero
+        while agenda or at_zero:
             if agenda:
                 agenda.popleft()()
-            else:
-                counting.settle_one()
+            elif not (tally := at_zero.pop()).count:
+                self.counting.spend(tally)
 
     def _start(self, instance: Instance) -> bool:
         """False if it is held back for its turn."""
-        if not self.unwinding.admit(instance):
+        if instance.task.needs_place and not self.unwinding.admit(instance):
             return True
         turn = self.recall.turn(instance) if self.recall and not instance.get("hadTurn") else None
         if turn is None:
@@ -132,16 +132,17 @@ class Flow:
 
     def carry_out(self, instance: Instance) -> Outcome | None:
         """Do a task that has no effect outside the run. None if it has seen to its own ending."""
-        task = instance.task
-        if isinstance(task.type, PureTask):
-            outcome = task.type.run(instance)
-            if isinstance(outcome, Done) and isinstance(outcome.return_data, list | dict):
-                check_length(self.ledger.values.weigh(outcome.return_data))
-            return outcome
-        if isinstance(task.type, Unwind):
-            return self.unwinding.open(instance, task.type)
-        self.block_of(task).enter(instance)
-        return None
+        task, kind = instance.task, instance.task.type
+        if task.partner:
+            self.block_of(task).enter(instance)
+            return None
+        if isinstance(kind, Unwind):
+            return self.unwinding.open(instance, kind)
+        assert isinstance(kind, PureTask)
+        outcome = kind.run(instance)
+        if not task.is_simple and isinstance(outcome, Done) and isinstance(outcome.return_data, list | dict):
+            check_length(self.ledger.values.weigh(outcome.return_data))
+        return outcome
 
     def block_of(self, split: Task) -> Block:
         assert split.partner is not None

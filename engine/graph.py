@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from engine.document import Document, TaskSpec
@@ -66,8 +67,14 @@ class Task:
 
     has_gate: bool = False
     """Whether it is a join or has a run mode, so that a path's arrival does not simply start it."""
+    needs_place: bool = False
+    """Whether work here counts towards an Unwind's `concurrency`."""
+    takes_turns: bool = False
+    """Whether it makes calls that count towards `Limits.calls_at_once`."""
+    starts_at_once: bool = False
+    """Whether its instances are carried out on the spot, with no call, deadline or place to see to."""
     is_simple: bool = False
-    """Whether its instances can be run on the spot: it is pure, with no deadline, place or size to see to."""
+    """Whether it is pure, and what it gives needs no check of its size."""
 
     named: Task | None = None
     """The task that a Merge or Funnel groups by."""
@@ -122,6 +129,10 @@ class Plan:
     """How many kinds of counter there are."""
     memo: dict[Hashable, Any] = field(default_factory=dict)
     """Answers about the graph that runs have needed, kept for all later runs."""
+
+    @cached_property
+    def types(self) -> set[type[TaskType[Any]]]:
+        return {type(task.type) for task in self.tasks}
 
     def members(self, tasks: int) -> Iterator[Task]:
         while tasks:

@@ -9,7 +9,7 @@ from engine.graph import Plan, Task
 from engine.lineage import Given, Instance, Node, Order
 from engine.pages import StoredInput, StoredInstance, StoredItem, read_page, write_page
 from engine.records import ANY_MASK, LIVE_MASK, PAGE_SIZE, STATUSES, UNSENT_MASK, WAITING, Page, Stored
-from engine.value_store import INPUT, ValueStore
+from engine.value_store import INPUT, ValueStore, unread_in
 from engine.values import Json
 
 READ_AHEAD = 16
@@ -120,10 +120,8 @@ class Ledger:
 
     def read_data(self, instances: Iterable[Instance]) -> None:
         """Read the large values of many stored instances at once."""
-        unread = [one.unread for one in instances if isinstance(one, StoredInstance)]
-        if numbers := [
-            slots[name] for slots in unread for name in ("return_data", "raw_data") if name in slots
-        ]:
+        unread = [one.unread for one in instances if isinstance(one, StoredInstance) and one.unread]
+        if numbers := list(unread_in(unread)):
             self.values.load(numbers)
 
     def all_of(self, task: Task) -> list[Instance]:

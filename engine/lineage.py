@@ -30,7 +30,9 @@ class Node:
     known: dict[str, Node | None] | None
     """Nodes that following `parent` would miss, from a wait's other paths, or would be slow to find."""
     return_data: Json
+    raw_data: Json
     order: Order
+    task: Task
     instance: Instance
 
     def find(self, name: str) -> Node | None:
@@ -59,7 +61,9 @@ class Node:
             node = self.find(name)
             if node is None:
                 return MISSING
-        return node.return_data if key == "returnData" else node.as_entry().get(key, MISSING)
+        if key == "returnData":
+            return node.return_data
+        return node.raw_data if key == "rawData" and node.id else node.as_entry().get(key, MISSING)
 
     def entry(self, name: str) -> Json:
         node = self.find(name)
@@ -70,7 +74,7 @@ class Node:
 
     @property
     def rank(self) -> int:
-        return self.instance.task.rank
+        return self.task.rank
 
     @property
     def now(self) -> int:
@@ -200,10 +204,12 @@ Instance.ref = Instance.id  # type: ignore[misc]
 class Item(Node):
     """Stands in a path for an Unwind's instance: with one of its items, or for its empty marker with none."""
 
-    __slots__ = ("id", "index", "instance", "known", "name", "order", "parent", "ref", "return_data")
+    __slots__ = ("id", "index", "instance", "known", "name", "order", "parent", "ref", "return_data", "task")
+    raw_data = MISSING
 
     def __init__(self, instance: Instance, index: int | None, value: Json) -> None:
         self.instance = instance
+        self.task = instance.task
         self.name = instance.name
         self.id = instance.id
         self.index = index

@@ -6,7 +6,7 @@ from operator import and_, or_
 from typing import TYPE_CHECKING, Any
 
 from engine.graph import Key, Plan, Task, Watch
-from engine.task_types.base import PureTask
+from engine.task_types.base import OutsideTask, PureTask
 from engine.task_types.funnel import Funnel
 from engine.task_types.join import Join
 from engine.task_types.merge import Gatherer, Merge
@@ -25,10 +25,14 @@ def analyse(plan: Plan) -> Plan:
     _Watches(plan).assign()
     for task in plan.tasks:
         task.has_gate = isinstance(task.type, Gatherer | Join) or task.is_wait or task.spec.run_mode == "once"
-        is_free = len(task.watches) == len(task.idle_watches) and not task.spec.deadline
+        task.needs_place = len(task.watches) > len(task.idle_watches)
+        task.takes_turns = isinstance(task.type, OutsideTask) and task.type.takes_turns
+        task.starts_at_once = not (
+            task.needs_place or task.spec.deadline or isinstance(task.type, OutsideTask)
+        )
         # Two templates in one value can double it at each step, which no one expression's limit would see.
         may_double = isinstance(task.type, Set) and len(task.settings.templates) > 1
-        task.is_simple = isinstance(task.type, PureTask) and is_free and not may_double
+        task.is_simple = isinstance(task.type, PureTask) and not may_double
     return plan
 
 
@@ -55,12 +59,26 @@ def _trace(plan: Plan) -> None:
 
 def _instance_of(task: Task) -> KeyOf:
     name = task.name
-    return lambda path: None if (node := path.find(name)) is None else node.id
+
+    def instance_id(path: Node) -> Key | None:
+        node = path.parent
+        if node is None or node.name != name:
+            node = path.find(name)
+        return None if node is None else node.id
+
+    return instance_id
 
 
 def _item_of(task: Task) -> KeyOf:
     name = task.name
-    return lambda path: None if (node := path.find(name)) is None or node.index is None else node.ref
+
+    def item_ref(path: Node) -> Key | None:
+        node = path.parent
+        if node is None or node.name != name:
+            node = path.find(name)
+        return None if node is None or node.index is None else node.ref
+
+    return item_ref
 
 
 def _in_entry(block: Task | None, key: KeyOf | None) -> KeyOf | None:

@@ -33,7 +33,8 @@ class Value(NamedTuple):
     body: str
 
 
-class Call(NamedTuple):
+@dataclass(slots=True)
+class Call:
     """An attempt at an `OutsideTask`. Its outcome goes to `Conductor.finish`."""
 
     instance: int

@@ -1,6 +1,6 @@
 """A path's scope, and the playbook data of paths that a wait has put together."""
 
-from collections.abc import Iterator
+from typing import Any
 
 from engine.graph import Task
 from engine.lineage import Instance, Node
@@ -43,25 +43,29 @@ def combine(instance: Instance) -> None:
                 if not standing or standing.id != new.id or (old.id == new.id and standing.ref != new.ref):
                     continue
             known[name] = new
-    instance.known = known
+    instance.known = known or None
 
 
-def _differences(first: Node, other: Node) -> Iterator[tuple[str, Node, Node | None]]:
-    """Yield the name, the node in `other` and the node in `first`, for tasks in which they may differ."""
+def _differences(first: Node, other: Node) -> list[tuple[str, Node, Node | None]]:
+    """The name, the node in `other` and the node in `first`, for tasks in which they may differ."""
     ours: dict[str, Node | None] = {}
     theirs: dict[str, Node | None] = {}
-    left, right = first, other
-    while left.ref != right.ref:
-        step, seen = (left, ours) if left.rank >= right.rank else (right, theirs)
+    left: Any = first
+    right: Any = other
+    while left is not right and left.ref != right.ref:
+        if left.task.rank >= right.task.rank:
+            step, seen, left = left, ours, left.parent
+        else:
+            step, seen, right = right, theirs, right.parent
         seen.setdefault(step.name, step)
-        for name, node in (step.known or {}).items():
-            seen.setdefault(name, node)
-        assert step.parent is not None
-        left, right = (step.parent, right) if seen is ours else (left, step.parent)
-    parted = left.rank
+        if step.known:
+            for name, node in step.known.items():
+                seen.setdefault(name, node)
+    parted, found = left.rank, []
     for name, node in theirs.items():
         if node is not None:
-            yield name, node, ours.get(name) or (first.find(name) if node.rank <= parted else None)
+            found.append((name, node, ours.get(name) or (first.find(name) if node.rank <= parted else None)))
     for name, node in ours.items():
         if node is not None and node.rank <= parted and name not in theirs and (new := other.find(name)):
-            yield name, new, node
+            found.append((name, new, node))
+    return found

@@ -5,7 +5,9 @@ the next of them and Infinity for no value. Users' data can hold neither.
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
 from math import inf, nan
 
 from engine.records import Stored, Value
@@ -17,24 +19,59 @@ INPUT = 0
 """The number of the run's input, which the runtime stores."""
 
 _SIZED = frozenset({str, list, dict})
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_EACH = 6
+"""About the bytes of a number, or of the punctuation round any other value."""
+_FEW, _AT_ONCE = 16, 64
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=lambda _: inf).encode
+
+
+@dataclass(slots=True)
+class Unread:
+    """Stands for a large value in what was decoded without it."""
+
+    number: int
 
 
 def encode(content: Json, numbers: list[int]) -> str:
     return f"{','.join(map(str, numbers))}|{_encode(content)}"
 
 
-def _references(text: str) -> list[int]:
+def references(text: str) -> list[int]:
     head = text[: text.index("|")]
     return list(map(int, head.split(","))) if head else []
 
 
 def decode(text: str, resolve: Callable[[int], Json]) -> Json:
-    numbers = iter(_references(text))
+    numbers = iter(references(text))
     return json.loads(
         text[text.index("|") + 1 :],
         parse_constant=lambda word: resolve(next(numbers)) if word == "NaN" else MISSING,
     )
+
+
+def unread_in(content: Json) -> Iterator[int]:
+    if type(content) is Unread:
+        yield content.number
+    elif type(content) in (list, dict):
+        for part in content.values() if type(content) is dict else content:
+            yield from unread_in(part)
+
+
+def _weight_if_small(values: list[Json]) -> int | None:
+    """What these weigh together, unless they are large on average. A level at a time is far the quicker."""
+    most, size, level = LARGE * len(values), 0, values
+    while level:
+        kinds = set(map(type, level))
+        size += _EACH * len(level)
+        if str in kinds:
+            size += sum(map(len, level if len(kinds) == 1 else [one for one in level if type(one) is str]))
+        lists = [one for one in level if type(one) is list] if list in kinds else ()
+        dicts = [one for one in level if type(one) is dict] if dict in kinds else ()
+        if size + _EACH * (sum(map(len, lists)) + sum(map(len, dicts))) >= most:
+            return None
+        size += sum(map(len, chain.from_iterable(dicts)))
+        level = [*chain.from_iterable(lists), *chain.from_iterable(map(dict.values, dicts))]
+    return size
 
 
 class ValueStore:
@@ -52,56 +89,66 @@ class ValueStore:
         if type(value) in _SIZED and value:
             self._numbers[id(value)] = number
 
-    def pack(self, values: list[Json], numbers: list[int]) -> list[Json]:
-        """Replace each large or missing value with its stand-in, and add the large ones to `numbers`."""
-        kinds = set(map(type, values))
-        if kinds.isdisjoint(_SIZED) and type(MISSING) not in kinds:
-            return values
-        packed = []
-        for value in values:
-            if value is MISSING:
-                value = inf
-            elif type(value) in _SIZED and self.weigh(value) >= LARGE:
-                numbers.append(self._numbers[id(value)])
-                value = nan
-            packed.append(value)
-        return packed
+    def pack(self, values: list[Json], numbers: list[int]) -> tuple[list[Json], list[int]]:
+        """Put stand-ins for the large values in these, and their numbers in `numbers`.
+
+        Also return the positions of the values that are, or hold, a stand-in.
+        """
+        if _SIZED.isdisjoint(map(type, values)) or (len(values) > 1 and _weight_if_small(values)):
+            return values, []
+        packed = [self._shrink(value, numbers)[0] if type(value) in _SIZED else value for value in values]
+        return packed, [at for at, value in enumerate(values) if packed[at] is not value]
 
     def weigh(self, value: Json) -> int:
-        """Estimate a value's size, and store it if it is large. Whatever holds a large value is large."""
-        if id(value) in self._numbers:
-            return self._sizes[self._numbers[id(value)]]
-        size, holds_large = 16, False
-        if type(value) is str:
-            size += len(value)
-        else:
-            if type(value) is dict:
-                size += sum(map(len, value))
-            for part in value.values() if type(value) is dict else value:
-                kind = type(part)
-                if kind is str and (weight := len(part) + 4) < LARGE - 12:
-                    size += weight
-                elif kind in _SIZED:
-                    weight = self.weigh(part)
-                    size += weight
-                    holds_large = holds_large or weight >= LARGE
-                else:
-                    size += 6
-        if size >= LARGE:
-            self.store(value, size, holds_large)
-        return size
+        """Estimate a value's size, and store what is large in it."""
+        return self._shrink(value, [])[1]
 
-    def store(self, value: Json, size: int = LARGE, holds_large: bool = False) -> int:
-        content, numbers = value, []
-        if holds_large:
-            parts = list(value.values() if type(value) is dict else value)
-            for position, part in enumerate(parts):
-                if (number := self._numbers.get(id(part))) is not None:
-                    numbers.append(number)
-                    parts[position] = nan
-            content = dict(zip(value, parts, strict=True)) if type(value) is dict else parts
+    def _shrink(self, value: Json, numbers: list[int]) -> tuple[Json, int, int]:
+        """Return what to write for a value, its weight, and the weight of what is written."""
+        number = self._numbers.get(id(value))
+        if number is None:
+            first = len(numbers)
+            if type(value) is str:
+                content, size, written = value, len(value) + _EACH, len(value) + _EACH
+            else:
+                content, size, written = self._shrink_parts(value, numbers)
+            if written < LARGE:
+                return content, size, written
+            number = self._add(value, encode(content, numbers[first:]), size)
+            del numbers[first:]
+        numbers.append(number)
+        return nan, self._sizes[number], _EACH
+
+    def _shrink_parts(self, value: Json, numbers: list[int]) -> tuple[Json, int, int]:
+        is_dict, held = type(value) is dict, len(numbers)
+        parts = [*(value.values() if is_dict else value)]
+        size, saved = _EACH + (sum(map(len, value)) if is_dict else 0), 0
+        for first in range(0, len(parts), _AT_ONCE):
+            some = parts[first : first + _AT_ONCE]
+            if len(some) > _FEW and (together := _weight_if_small(some)):
+                size += together
+                continue
+            for at, part in enumerate(some, first):
+                kind = type(part)
+                if kind is str and len(part) < LARGE - _EACH:
+                    size += len(part) + _EACH
+                elif kind in _SIZED and part:
+                    parts[at], weight, written = self._shrink(part, numbers)
+                    size += weight
+                    saved += weight - written
+                else:
+                    size += _EACH
+        if len(numbers) == held:
+            return value, size, size
+        return dict(zip(value, parts, strict=True)) if is_dict else parts, size, size - saved
+
+    def store(self, value: Json) -> int:
+        """Give a value a row, whatever its size."""
+        return self._add(value, encode(value, []), LARGE)
+
+    def _add(self, value: Json, text: str, size: int) -> int:
         self.count += 1
-        self.unsaved.append(Value(self.count, encode(content, numbers)))
+        self.unsaved.append(Value(self.count, text))
         self.remember(self.count, value, size)
         return self.count
 
@@ -109,6 +156,14 @@ class ValueStore:
         if number not in self._values:
             self.load([number])
         return self._values[number]
+
+    def fill_in(self, content: Json) -> Json:
+        """Put the large values in place of their stand-ins."""
+        if type(content) is Unread:
+            return self.get(content.number)
+        if type(content) is dict:
+            return {key: self.fill_in(part) for key, part in content.items()}
+        return list(map(self.fill_in, content)) if type(content) is list else content
 
     def load(self, numbers: Iterable[int]) -> None:
         """Read these values and all that they refer to, with one request for each level."""
@@ -123,7 +178,7 @@ class ValueStore:
             if len(found) < len(wanted):
                 raise LookupError("Part of this run's data is no longer stored")
             texts |= found
-            wanted = {number for text in found.values() for number in _references(text)}
+            wanted = {number for text in found.values() for number in references(text)}
         for number, text in sorted(texts.items()):
-            size = len(text) + sum(map(self._sizes.__getitem__, _references(text)))
+            size = len(text) + sum(map(self._sizes.__getitem__, references(text)))
             self.remember(number, decode(text, self._values.__getitem__), size)

@@ -56,6 +56,10 @@ class JsonPath:
     def _fail(self, data: PlaybookData) -> Json:
         raise ExpressionError(self.explain(data))
 
+    def looks_mistyped(self, data: PlaybookData) -> bool:
+        """For a path that found nothing. That is normal only where its task failed, or is not on the path."""
+        return self.task is None or self.task == DATA_SOURCE or data.field(self.task, "status") == "done"
+
     def explain(self, data: PlaybookData) -> str:
         """Say where the path stops finding anything."""
         entry = MISSING if self.task is None else data.entry(self.task)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from engine.counting import Closure, Tally
@@ -30,10 +31,11 @@ class Entry:
     __slots__ = ("arrivals", "block", "earlier", "failures", "join", "saved", "split", "tally")
 
     def __init__(self, block: Block, join: Instance, tally: Tally, earlier: list[Json]) -> None:
-        self.block, self.join, self.split, self.tally = block, join, join.parent.instance, tally
+        self.block, self.join, self.tally = block, join, tally
+        self.split: Instance = join.parent  # type: ignore[assignment]
         self.earlier = earlier
         """What the rounds before this one gathered."""
-        self.arrivals: list[tuple[Order, int, Node]] = []
+        self.arrivals: list[tuple[Order, Link, Node]] = []
         self.failures: list[Instance] = []
         self.saved = (0, 0)
 
@@ -43,12 +45,17 @@ class Entry:
 
     def notes(self) -> Iterator[list[Json]]:
         if not self.tally.is_spent:
-            arrivals = [(link, path.ref) for _, link, path in self.arrivals[self.saved[0] :]]
+            arrivals = [(link.index, path.ref) for _, link, path in self.arrivals[self.saved[0] :]]
             failures = [failure.id for failure in self.failures[self.saved[1] :]]
             self.saved = len(self.arrivals), len(self.failures)
             self.join.note(arrived=len(self.arrivals))
             self.block.ledger.touched.append(self.join)
             yield [self.join.task.index, self.split.id, arrivals, failures]
+
+
+def _failures_of(entry: Entry) -> list[Instance]:
+    failed = [path.instance for _, link, path in entry.arrivals if link.port == "error"]
+    return sorted({*failed, *(one for one in entry.failures if not one.get("takenIn"))}, key=by_order)
 
 
 class Block(Gate):
@@ -57,14 +64,17 @@ class Block(Gate):
         assert isinstance(task.type, Join) and task.partner and task.watch
         self.kind, self.split, self.watch = task.type, task.partner, task.watch
         self.lanes = [link for link in self.split.links_out if link.port != "error"]
+        self.all_complete = dict.fromkeys(self.split.type.ports(), "complete")
+        self.deadline = task.spec.deadline
 
     def enter(self, split: Instance) -> None:
         if self.kind.is_loop:
             self._number_round(split, split.order, 0, None)
         join = self.ledger.create(self.task, split, -1, split.order)
         join.status = WAITING
-        self._watch_deadline(join)
-        self._begin(join, [])
+        if self.deadline:
+            self._watch_deadline(join, self.deadline)
+        self._begin(split, join, [])
         self.counting.release(split)
 
     def _number_round(self, split: Instance, base: Order, number: int, previous: Json) -> None:
@@ -72,19 +82,17 @@ class Block(Gate):
         split.order = (*base, number)
         split.note(round=number, order=split.order)
 
-    def _begin(self, join: Instance, earlier: list[Json]) -> None:
-        split = join.parent.instance
+    def _begin(self, split: Instance, join: Instance, earlier: list[Json]) -> None:
         self.flow.mark(split, DONE)
         self._open(join, earlier)
         self.flow.follow(split, self.lanes)
 
     def _open(self, join: Instance, earlier: list[Json]) -> None:
         self.counting.retake(join, self.task.idle_watches, join)
-        if self.kind.is_loop:
+        if self.kind.is_loop and self.split.idle_watches:
             # A round to come could reach whatever the Split can.
             self.counting.take(join, self.split.idle_watches, join.parent)
-        tally = self.counting.find(self.watch, join)
-        assert tally is not None
+        tally = self.counting.at(self.watch, join.parent.id)
         tally.waiter = Entry(self, join, tally, earlier)
 
     def _entry(self, path: Node) -> Entry | None:
@@ -93,7 +101,7 @@ class Block(Gate):
 
     def arrive(self, path: Node, link: Link, order: Order) -> None:
         if entry := self._entry(path):
-            entry.arrivals.append((order, link.index, path))
+            entry.arrivals.append((order, link, path))
             self.flow.unsaved[entry] = None
             if link.port == "error":
                 self._note_trouble(entry, path)
@@ -109,17 +117,14 @@ class Block(Gate):
         lane = lane_of(self.flow.plan, entry.split, failure.order)
         entry.join.note(troubled=sorted({*entry.join.get("troubled", ()), lane}))
 
-    def _watch_deadline(self, join: Instance) -> None:
-        if seconds := self.task.spec.deadline:
-            self.flow.timers.add(
-                after(join.started, seconds), lambda: join.is_live, lambda: self._expire(join)
-            )
+    def _watch_deadline(self, join: Instance, seconds: float) -> None:
+        self.flow.timers.add(after(join.started, seconds), lambda: join.is_live, lambda: self._expire(join))
 
     def _expire(self, join: Instance) -> None:
         reason = f"“{self.task.name}” was past its deadline"
         self.cancel(join, Closure(reason=reason, cause=Cause((join,))))
         self._take_place(join, None)
-        self.flow.fail(join, Failed(past_deadline(self.task.spec.deadline)))
+        self.flow.fail(join, Failed(past_deadline(self.deadline)))
 
     def _take_place(self, join: Instance, first: Order | None) -> None:
         join.order = first or (*join.parent.order, len(self.flow.plan.links))
@@ -131,26 +136,28 @@ class Block(Gate):
                 self.flow.stop_soon(holder, replace(closure, stops=-1))
 
     def close(self, entry: Entry) -> None:
-        flow, join, split, links = self.flow, entry.join, entry.split, self.flow.plan.links
-        entry.arrivals.sort(key=lambda arrival: arrival[0])
-        paths = [path for _, link, path in entry.arrivals if links[link].port != "error"]
-        failed = [path.instance for _, link, path in entry.arrivals if links[link].port == "error"]
-        failures = sorted({*failed, *(one for one in entry.failures if not one.get("takenIn"))}, key=by_order)
-        troubled = {lane_of(flow.plan, split, failure.order) for failure in failures}
-        values, problem = values_of(self.kind.data_path, paths, self.kind.missing_is_null)
-        last = as_raw_data(self.kind.data_path, values)
-        entry.earlier += last
-        lanes = {lane: "exception" if lane in troubled else "complete" for lane in self.split.type.ports()}
-        result = {"lanes": lanes, "errors": errors_of(failures), "last": last}
-        gathered = entry.earlier if self.kind.is_loop else last
-        self._take_place(join, entry.arrivals[0][0] if entry.arrivals else None)
-        if failures:
+        flow, join, kind, arrivals = self.flow, entry.join, self.kind, entry.arrivals
+        flow.unsaved.pop(entry, None)
+        if len(arrivals) > 1:
+            arrivals.sort(key=itemgetter(0))
+        paths = [path for _, link, path in arrivals if link.port != "error"]
+        values, problem = values_of(kind.data_path, paths, kind.missing_is_null)
+        gathered = last = as_raw_data(kind.data_path, values)
+        if kind.is_loop:
+            gathered = entry.earlier
+            gathered += last
+        result = {"lanes": self.all_complete, "errors": [], "last": last}
+        self._take_place(join, arrivals[0][0] if arrivals else None)
+        if (entry.failures or len(paths) < len(arrivals)) and (failures := _failures_of(entry)):
+            troubled = {lane_of(flow.plan, entry.split, failure.order) for failure in failures}
+            result["lanes"] = self.all_complete | dict.fromkeys(troubled, "exception")
+            result["errors"] = errors_of(failures)
             flow.fail(join, Failed(failures_in_words(failures), "failed", result, gathered))
             return
         try:
             if problem:
                 raise ExpressionError(problem)
-            repeats = self.kind.is_loop and self._must_repeat(join, result, gathered)
+            repeats = kind.is_loop and self._must_repeat(join, result, gathered)
         except ExpressionError as error:
             flow.fail(join, Failed(str(error), "error", result, gathered))
             return
@@ -164,7 +171,7 @@ class Block(Gate):
         join.note(now=self.ledger.now)
         if self.kind.is_finished(join):
             return False
-        rounds = join.parent.instance.get("round") + 1
+        rounds = join.parent.return_data["round"] + 1
         if rounds >= self.kind.max_rounds(join):
             raise ExpressionError(f"repeatUntil did not hold after {rounds:,} rounds, which is maxRounds")
         return True
@@ -173,13 +180,13 @@ class Block(Gate):
         join, before = entry.join, entry.split
         split = self.ledger.create(self.split, before.parent, before.link, before.order)
         split.others, split.known = before.others, before.known
-        self._number_round(split, before.order[:-1], before.get("round") + 1, last)
+        self._number_round(split, before.order[:-1], before.return_data["round"] + 1, last)
         split.note(before=before.id)
         join.parent, join.known, join.more = split, None, None
         join.return_data = join.raw_data = MISSING
         self.ledger.touched.append(join)
         queued = len(self.flow.ready)
-        self._begin(join, entry.earlier)
+        self._begin(split, join, entry.earlier)
         if len(self.flow.ready) == queued and (entry_now := self._entry(join)):
             # A round that starts no task takes no step, so the loop would never let its slice end.
             self.flow.timers.add(self.ledger.now, lambda: True, self.counting.keep_open(entry_now.tally))
@@ -189,7 +196,8 @@ class Block(Gate):
         while before := split.get("before"):
             rounds.append(split.return_data["previous"])
             split = self.ledger.node(before).instance
-        self._watch_deadline(join)
+        if self.deadline:
+            self._watch_deadline(join, self.deadline)
         self._open(join, [value for last in reversed(rounds) for value in last])
 
     def restore(self, live: list[Instance], notes: list[Json]) -> list[Instance]:
@@ -200,7 +208,7 @@ class Block(Gate):
             if split in tallies and (entry := tallies[split].waiter):
                 for link, ref in arrivals:
                     path = node(ref)
-                    entry.arrivals.append((path.order + links[link].step, link, path))
+                    entry.arrivals.append((path.order + links[link].step, links[link], path))
                 entry.failures += [node(id).instance for id in failures]
                 entry.saved = len(entry.arrivals), len(entry.failures)
         return []

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from engine.document import DATA_SOURCE
 from engine.expressions import ExpressionError, JsonPath
 from engine.lineage import Instance, Node
 from engine.places import item_label
-from engine.records import DONE
 from engine.values import MISSING, Json
 
 MOST_ERRORS = 100
@@ -23,14 +21,12 @@ def pick(source: JsonPath, paths: Sequence[Node], missing_is_null: bool) -> tupl
         for position, path in enumerate(paths):
             if values[position] is MISSING:
                 values[position] = None
-                problem = problem or (None if missing_is_null else _mistyped(source, path))
+                if not (problem or missing_is_null) and source.looks_mistyped(path):
+                    problem = _not_found(source, path)
     return values, problem
 
 
-def _mistyped(source: JsonPath, path: Node) -> str | None:
-    node = path.find(source.task) if source.task else None
-    if node is None or not (source.task == DATA_SOURCE or node.instance.status == DONE):
-        return None
+def _not_found(source: JsonPath, path: Node) -> str:
     label = item_label(path)
     return (
         f"{source.text} found nothing{f' for {label}' if label else ''}. "

@@ -1,6 +1,6 @@
 """The run modes `waitForAll` and `waitForActive`: a path from each task that links in, paired by lineage."""
 
-from collections import deque
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from engine.counting import Tally
@@ -34,11 +34,13 @@ class Waiting:
 class Line:
     """The instances of one anchor that lack a path from one task."""
 
-    __slots__ = ("gate", "matcher", "source", "waiting")
+    __slots__ = ("gate", "matcher", "passed", "source", "waiting")
 
     def __init__(self, gate: WaitGate, source: Task) -> None:
         self.gate, self.source = gate, source
-        self.waiting: deque[Waiting] = deque()
+        self.waiting: list[Waiting] = []
+        self.passed = 0
+        """How many of them, from the first, need no path from here any more."""
         # If no task below the anchor is shared, all in the line agree with any path that comes to it.
         self.matcher: Matcher[tuple[Waiting, Signature]] | None = Matcher() if gate.task.shared else None
 
@@ -55,13 +57,14 @@ class Line:
                 mark, lambda one: one[0].signature is one[1] and self._is_current(one[0])
             )
             return found[0] if found else None
-        while self.waiting:
-            if self._is_current(first := self.waiting.popleft()):
+        while self.passed < len(self.waiting):
+            self.passed += 1
+            if self._is_current(first := self.waiting[self.passed - 1]):
                 return first
         return None
 
     def exhausted(self) -> None:
-        for waiting in self.waiting:
+        for waiting in self.waiting[self.passed :]:
             if self._is_current(waiting):
                 self.gate.settle_if_hopeless(waiting)
 
@@ -71,6 +74,7 @@ class WaitGate(Gate):
         super().__init__(flow, task)
         self.links = flow.plan.links
         self.key = next(iter(task.awaited.values())).key or (lambda path: 0)
+        self.holds_by_path = task.needs_place or any(watch.key for watch in task.watches)
         self.markers = WaitMarkers(flow, task, self.key)
         self.taken: dict[tuple[Task, Key | None], Matcher[Instance]] | None = None
         """The paths that instances have taken. Made when a wait first comes up short."""
@@ -80,37 +84,34 @@ class WaitGate(Gate):
         return signature(path, self.task.shared, self.task.anchor) if self.task.shared else NO_SIGNATURE
 
     def arrive(self, path: Node, link: Link, order: Order) -> None:
-        task, source, mark = self.task, link.source, self._signature(path)
-        tally = self.counting.tallies[task.awaited[source].slot].get(self.key(path))
+        task, source, key = self.task, link.source, self.key(path)
+        mark = self._signature(path) if task.shared else NO_SIGNATURE
+        tally = self.counting.tallies[task.awaited[source].slot].get(key)
         waiting = tally.waiter.partner(mark) if tally and tally.waiter else None
         if waiting is None:
             instance = self.ledger.create(task, path, link.index, order)
             instance.status = WAITING
-            self._wait(instance, mark)
+            self._wait(instance, key, mark, (source,))
+            self._hold(instance, path)
         else:
             instance = waiting.instance
             self._add_path(waiting, path, link, order, mark)
         if self.taken is not None:
             self.newly_taken.append((source, path, instance))
 
-    def _wait(self, instance: Instance, mark: Signature) -> None:
-        waiting, paths = Waiting(instance, {}, mark), instance.paths()
-        arrived = [self.links[link].source for link, _ in paths]
+    def _wait(self, instance: Instance, key: Key, mark: Signature, arrived: Collection[Task]) -> None:
+        waiting = Waiting(instance, {}, mark)
         for source, watch in self.task.awaited.items():
             if source not in arrived:
-                tally = self.counting.find(watch, instance.parent)
-                assert tally is not None
-                if tally.waiter is None:
-                    tally.waiter = Line(self, source)
-                waiting.lacks[source] = tally
-                tally.waiter.waiting.append(waiting)
-                tally.waiter.index(waiting)
-        for _, path in paths:
-            self._hold(instance, path)
+                waiting.lacks[source] = tally = self.counting.at(watch, key)
+                line = tally.waiter = tally.waiter or Line(self, source)
+                line.waiting.append(waiting)
+                if line.matcher:
+                    line.index(waiting)
 
     def _hold(self, instance: Instance, path: Node) -> None:
         """Count the instance for each of its paths, as any of them may name a group further on."""
-        if watches := self.task.idle_watches:
+        if (watches := self.task.idle_watches) and (self.holds_by_path or not instance.hold):
             self.counting.take(instance, watches, path)
 
     def _add_path(self, waiting: Waiting, path: Node, link: Link, order: Order, mark: Signature) -> None:
@@ -141,7 +142,11 @@ class WaitGate(Gate):
     def _go_ahead(self, instance: Instance) -> None:
         self._gather(instance)
         instance.status = QUEUED
-        self.flow.enqueue(instance)
+        if self.task.starts_at_once and instance.started != self.ledger.now:
+            instance.note(now=self.ledger.now)
+        if self.holds_by_path:
+            self.counting.retake(instance, self.task.watches, instance)
+        self.flow.ready.append(instance)
 
     def receive(self, marker: Marker, link: Link) -> bool:
         self.markers.receive(marker, link.source)
@@ -192,7 +197,9 @@ class WaitGate(Gate):
             mark: Signature = {}
             for _, path in instance.paths():
                 mark |= self._signature(path)
-            self._wait(instance, mark)
+                self._hold(instance, path)
+            arrived = {self.links[link].source for link, _ in instance.paths()}
+            self._wait(instance, self.key(instance.parent), mark, arrived)
         return [instance for instance in live if not lacks_paths(instance)]
 
 

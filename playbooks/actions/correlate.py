@@ -109,15 +109,16 @@ class Correlate(StoredAction[CorrelateConfig]):
 
 def _find_id(path: JsonPath, data: PlaybookData, what: str) -> str:
     value = path.find(data)
+    if type(value) is str and value:
+        return value
     if value is MISSING or value is None or value == "" or value == []:
         raise ExpressionError(f"There is no {what} at {path.text}.")
     return to_text(value)
 
 
 def _find_element(path: JsonPath, data: PlaybookData) -> Json:
-    """As in a Merge, a value may be absent only because its task failed or is not on this path."""
     if (value := path.find(data)) is not MISSING:
         return value
-    if path.task in (None, "DataSource") or data.field(path.task, "status") == "done":
+    if path.looks_mistyped(data):
         raise ExpressionError(path.explain(data))
     return None

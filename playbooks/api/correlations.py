@@ -16,7 +16,7 @@ from playbooks.models import Correlation
 from playbooks.models.waits import CORRELATION_STATUSES
 from playbooks.runtime import database, present, store
 from playbooks.waits import endings, records
-from playbooks.waits.records import Record
+from playbooks.waits.record import Record
 
 
 class ArrivalSerializer(Serializer):
@@ -84,7 +84,7 @@ class CorrelationViewSet(viewsets.GenericViewSet[Correlation]):
     )
     def retrieve(self, request: Request, key: str) -> Response:
         for record in records.load_whole([key]):
-            merge_ids = [*record.positions]
+            merge_ids = record.required.listed
             arrivals = [
                 {
                     "mergeId": merge_ids[one.position],

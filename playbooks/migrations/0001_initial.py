@@ -250,6 +250,8 @@ class Migration(migrations.Migration):
                         max_length=8,
                     ),
                 ),
+                ("settled", models.TextField(blank=True, null=True)),
+                ("elements", models.TextField(blank=True, null=True)),
                 (
                     "run",
                     models.ForeignKey(
@@ -650,7 +652,6 @@ class Migration(migrations.Migration):
                 ("run_id", models.UUIDField()),
                 ("instance", models.BigIntegerField()),
                 ("attempt", models.IntegerField()),
-                ("waiting", models.BooleanField()),
                 (
                     "record",
                     models.ForeignKey(
@@ -663,13 +664,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("waiting", True)),
-                        fields=["run_id", "instance"],
-                        name="arrival_waits",
-                    )
-                ],
+                "indexes": [models.Index(fields=["run_id", "instance"], name="arrival_by_instance")],
                 "constraints": [models.UniqueConstraint(fields=("record", "position"), name="arrives_once")],
             },
         ),

@@ -26,13 +26,17 @@ class Correlation(models.Model):
     timeout = models.BigIntegerField()
     on_complete = models.CharField(max_length=6)
     status = models.CharField(max_length=8, choices=[(one, one) for one in CORRELATION_STATUSES])
+    settled = models.TextField(null=True, blank=True)
+    """Once no instance waits on it, its arrivals are here, and have no rows: position, run and instance."""
+    elements = models.TextField(null=True, blank=True)
+    """Theirs, each in a list of one. An empty list stands for the whole input of the arrival's run."""
 
     class Meta:
         indexes = [models.Index(fields=["timeout"], name="correlation_due", condition=Q(status="open"))]
 
 
 class Arrival(models.Model):
-    """One merge id of a record. Ids grow in the order of arrival."""
+    """One merge id of a record, while its instance waits. Ids grow in the order of arrival."""
 
     record = models.ForeignKey(
         Correlation, to_field="key", on_delete=models.CASCADE, db_index=False, db_constraint=False
@@ -44,13 +48,10 @@ class Arrival(models.Model):
     run_id = models.UUIDField()
     instance = models.BigIntegerField()
     attempt = models.IntegerField()
-    waiting = models.BooleanField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["record", "position"], name="arrives_once")]
-        indexes = [
-            models.Index(fields=["run_id", "instance"], name="arrival_waits", condition=Q(waiting=True))
-        ]
+        indexes = [models.Index(fields=["run_id", "instance"], name="arrival_by_instance")]
 
 
 class Approval(models.Model):

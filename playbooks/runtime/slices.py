@@ -13,11 +13,13 @@ from django.db import transaction
 from engine.records import Call, Changes
 from engine.task_types.base import OutsideTask
 from engine.values import Json, dumps
+from playbooks.actions.base import StoredAction
 from playbooks.models import Inbox, Run
 from playbooks.models.runs import ENDED_STATUSES
 from playbooks.runtime import clock, commits, database, inbox, jobs, messages, recalls, recent, store
 from playbooks.runtime.caller import Caller
 lazy from engine.conductor import Conductor
+lazy from engine.graph import Plan
 lazy from engine.reader import Reader
 lazy from engine.simulation import MemoryStore
 
@@ -28,6 +30,10 @@ _SOON_MS = 2000
 _TRIES = 3
 
 logger = logging.getLogger(__name__)
+
+
+def _has(plan: Plan, kind: type) -> bool:
+    return any(issubclass(one, kind) for one in plan.types)
 
 
 class LiveRun:
@@ -43,7 +49,7 @@ class LiveRun:
         """Outcomes of this worker's own calls, for the next slice to take in besides the inbox."""
         self._is_small = texts is not None
         plan = self._plan = store.plan_of(run.version_id)
-        self._calls_out = any(isinstance(task.type, OutsideTask) for task in plan.tasks)
+        self._calls_out, self._calls_database = _has(plan, OutsideTask), _has(plan, StoredAction)
         self._stored = store.StoredRun(run, texts)
         self._other_inputs: dict[str, Json] = {}
         recall = recalls.of(run, plan)
@@ -98,7 +104,9 @@ class LiveRun:
 
     def _commit(self, worker: str | None, taken: list[int], caller: Caller | None = None) -> None:
         """Calls that this worker has room for are claimed in this commit, and need no message."""
-        changes, mine = self._conductor.flush(), list[jobs.Claimed]()
+        # Other writers wait for the transaction, so pages are encoded before it where that can be done.
+        calls, withdrawn = self._conductor.take_calls() if self._calls_database else ([], [])
+        changes, mine = None if calls or withdrawn else self._conductor.flush(), list[jobs.Claimed]()
 
         def store_jobs(calls: list[Call]) -> None:
             new = jobs.of_calls(self.run, calls)
@@ -109,7 +117,7 @@ class LiveRun:
 
         try:
             with transaction.atomic(durable=True):
-                self._write(changes, worker, taken, store_jobs)
+                self._write(changes or self._flush_after(calls, withdrawn), worker, taken, store_jobs)
         except BaseException:
             if caller and mine:
                 caller.check([job.id for job in mine])
@@ -118,30 +126,33 @@ class LiveRun:
         if caller:
             caller.start(mine)
 
+    def _flush_after(self, calls: list[Call], withdrawn: list[tuple[int, str]]) -> Changes:
+        """Carry out the calls of stored actions first, so that their instances are written only once."""
+        commits.write_run(self.run)
+        commits.withdraw_calls(self.run, withdrawn, self)
+        outcomes, outward = commits.begin_stored_calls([] if self.run.cancelling else calls, self)
+        self._deliver(outcomes)
+        changes = self._conductor.flush()
+        unwanted = dict(changes.withdrawn)
+        changes.calls += [call for call in outward if call.instance not in unwanted]
+        return changes
+
     def _write(
         self, changes: Changes, worker: str | None, taken: list[int], store_jobs: Callable[[list[Call]], None]
     ) -> None:
-        run, outward = self.run, list[Call]()
+        run = self.run
         has_history = run.summary != NOT_STARTED
         if changes.status in ENDED_STATUSES and not has_history:
             transaction.on_commit(partial(self._keep_for_its_caller, changes))
-        while True:
-            run.status, run.summary = changes.status, dumps(changes.summary)
-            self._plan_next_turn(worker, changes.due)
+        run.status, run.summary = changes.status, dumps(changes.summary)
+        self._plan_next_turn(worker, changes.due)
+        commits.write_run(run)
+        if run.cancelling and not (run.ended or self.has_more):
+            # It was cancelled during this slice. The next one winds it up.
+            self._plan_next_turn(worker, clock.now())
             commits.write_run(run)
-            if run.cancelling and not (run.ended or self.has_more):
-                # It was cancelled during this slice. The next one winds it up.
-                self._plan_next_turn(worker, clock.now())
-                commits.write_run(run)
-            commits.write_instances(run, changes)
-            outcomes, more = commits.begin_stored_calls([] if run.cancelling else changes.calls, self)
-            commits.withdraw_calls(run, changes.withdrawn, self)
-            withdrawn = dict(changes.withdrawn)
-            outward = [call for call in outward if call.instance not in withdrawn] + more
-            if not outcomes or run.ended:
-                break
-            self._deliver(outcomes)
-            changes, has_history = self._conductor.flush(), True
+        commits.write_instances(run, changes)
+        commits.withdraw_calls(run, changes.withdrawn, self)
         if run.ended:
             if has_history or self._calls_out:
                 commits.clear_work(run)
@@ -149,8 +160,8 @@ class LiveRun:
             return
         inbox.remove(taken)
         jobs.remove([job.id for job, _ in self.in_hand])
-        if outward:
-            store_jobs(outward)
+        if changes.calls and not run.cancelling:
+            store_jobs(changes.calls)
         if run.due_at:
             transaction.on_commit(partial(messages.alarm.set_for, run.due_at))
 

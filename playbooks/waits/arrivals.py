@@ -10,7 +10,7 @@ from engine.values import MISSING
 from playbooks.actions.base import RunContext
 from playbooks.runtime import clock, hooks, inbox
 from playbooks.waits import endings, records
-from playbooks.waits.records import Arrival, Record
+from playbooks.waits.record import Arrival, Record, listed, merge_ids
 
 _LONGEST_SPELLED = 24
 _PARKED = Parked({"summary": "Waiting for the other merge ids."})
@@ -36,54 +36,61 @@ def arrive(calls: list[Call], run: RunContext) -> list[Outcome]:
     for key, call in zip(keys, calls, strict=True):
         batch.outcomes[call.instance] = batch.take(key, call)
     batch.write()
-    return [batch.outcomes[call.instance] for call in calls]
+    return [*batch.outcomes.values()]
+
+
+def _load(keys: list[str], calls: list[Call], now: int) -> dict[str, Record]:
+    coming = Counter(keys)
+    found = records.load(coming)
+    # The sweeper may be behind, and must not decide whether an arrival was in time.
+    if late := [key for key, one in found.items() if one.status == "open" and one.timeout <= now]:
+        endings.time_out(late)
+        found = records.load(coming)
+
+    # Only a record that may complete is read whole, or one of many ids would cost their square.
+    near, far = [], {}
+    for key, record in found.items():
+        if record.status == "open":
+            if record.arrived + coming[key] >= len(record.required.listed):
+                near.append(record)
+            else:
+                far[key] = record
+    records.load_arrivals(near)
+    positions = {
+        far[key].required.positions.get(call.payload[2], -1)
+        for key, call in zip(keys, calls, strict=True)
+        if key in far
+    }
+    records.load_arrivals(far.values(), positions, elements=False)
+    return found
 
 
 class _Batch:
     def __init__(self, run: RunContext, keys: list[str], calls: list[Call]) -> None:
         self.outcomes: dict[int, Outcome] = {}
+        """In the order of the calls."""
         self._run = run.id.hex
         self._now = clock.now()
         self._input_of = run.input_of
-        self._records = self._load(keys, calls)
+        self._records = _load(keys, calls, self._now)
         self._stored = set(self._records)
-        self._added: dict[str, list[int]] = {}
-        """The positions that this batch fills, for each record that it changes."""
+        self._changed: dict[str, Record] = {}
         self._removed: list[str] = []
-        self._released: set[str] = set()
         self._merged_elsewhere: list[Arrival] = []
-
-    def _load(self, keys: list[str], calls: list[Call]) -> dict[str, Record]:
-        coming = Counter(keys)
-        found = records.load(coming)
-        # The sweeper may be behind, and must not decide whether an arrival was in time.
-        if late := [key for key, one in found.items() if one.status == "open" and one.timeout <= self._now]:
-            endings.time_out(late)
-            found = records.load(coming)
-
-        # Only a record that may complete is read whole, or one of many ids would cost their square.
-        near, far = [], {}
-        for key, record in found.items():
-            if record.status == "open":
-                if record.arrived + coming[key] >= len(record.positions):
-                    near.append(record)
-                else:
-                    far[key] = record
-        records.load_arrivals(near)
-        positions = {
-            far[key].positions.get(call.payload[2], -1)
-            for key, call in zip(keys, calls, strict=True)
-            if key in far
-        }
-        records.load_arrivals(far.values(), positions, elements=False)
-        return found
 
     def take(self, key: str, call: Call) -> Outcome:
         (domain, required, seconds, on_complete), task_id, merge_id, *kept = call.payload
         record = self._records.get(key) or Record(
-            key, domain, task_id, self._run, required, 0, self._now + round(seconds * 1000), on_complete
+            key,
+            domain,
+            task_id,
+            self._run,
+            merge_ids(required),
+            0,
+            self._now + round(seconds * 1000),
+            on_complete,
         )
-        positions = record.positions
+        positions = record.required.positions
         position = positions.get(merge_id)
         if position is None:
             return _discard(record, merge_id, "is not one of the required ids")
@@ -93,61 +100,58 @@ class _Batch:
             return _discard(record, merge_id, "had already arrived")
 
         element = kept[0] if kept else MISSING
-        record.arrivals[position] = Arrival(position, element, self._run, call.instance, call.attempt, True)
+        record.arrivals[position] = Arrival(position, element, self._run, call.instance, call.attempt)
         if record.arrived + 1 < len(positions):
-            self._keep(record, position)
+            record.arrived += 1
+            self._records[key] = self._changed[key] = record
             return _PARKED
         return self._complete(record, position)
 
-    def _keep(self, record: Record, position: int) -> None:
-        record.arrived += 1
-        self._records[record.key] = record
-        self._added.setdefault(record.key, []).append(position)
+    def _is_new(self, arrival: Arrival) -> bool:
+        return arrival.instance in self.outcomes and arrival.run == self._run
 
     def _complete(self, record: Record, last: int) -> Done:
-        key, again = record.key, record.key in self._released and record.on_complete == "ignore"
-        for arrival in () if again else record.arrivals.values():
-            if arrival.run == self._run and arrival.instance in self.outcomes:
+        key, was_settled, record.is_settled = record.key, record.is_settled, True
+        for arrival in () if was_settled else record.arrivals.values():
+            if arrival.position == last:
+                continue
+            if self._is_new(arrival):
                 self.outcomes[arrival.instance] = endings.MERGED
-            elif arrival.waiting and arrival.position != last:
+            else:
                 self._merged_elsewhere.append(arrival)
         if record.on_complete != "ignore":
-            record.status = "complete"
+            record.status, record.arrived = "complete", record.arrived + 1
         shape = record.shape(self._input_of)
 
+        if record.on_complete == "ignore":
+            del record.arrivals[last]
         if record.on_complete == "delete":
             self._records.pop(key, None)
-            self._added.pop(key, None)
+            self._changed.pop(key, None)
             if key in self._stored:
                 self._stored.remove(key)
                 self._removed.append(key)
-        else:
-            self._released.add(key)
-            if record.on_complete == "update":
-                self._keep(record, last)
-            else:
-                del record.arrivals[last]
+        elif record.arrived and not was_settled:
+            self._records[key] = self._changed[key] = record
         return Done(shape, shape["mergeElements"])
 
     def write(self) -> None:
-        changed = [self._records[key] for key in self._added]
-        opened = [record for record in changed if record.key not in self._stored]
+        changed = self._changed.values()
         records.remove(self._removed)
-        records.release(self._released & self._stored)
-        records.update(record for record in changed if record.key in self._stored)
-        records.insert(opened)
-        records.insert_arrivals(
-            (record.key, record.arrivals[position], record.key not in self._released)
+        records.release([key for key in self._stored & self._changed.keys() if self._changed[key].is_settled])
+        records.save(changed)
+        records.add_waiting(
+            (record.key, arrival)
             for record in changed
-            for position in self._added[record.key]
+            if not record.is_settled
+            for arrival in record.arrivals.values()
+            if self._is_new(arrival)
         )
         inbox.post(endings.deliveries((arrival, endings.MERGED) for arrival in self._merged_elsewhere))
-        if opened:
-            hooks.due_at(min(record.timeout for record in opened))
+        if timeouts := [record.timeout for record in changed if record.status == "open"]:
+            hooks.due_at(min(timeouts))
 
 
 def _discard(record: Record, merge_id: str, why: str) -> Absorbed:
-    reason = (
-        f"The merge id {records.listed([merge_id])} for {records.name(record)} {why}, so it was discarded."
-    )
+    reason = f"The merge id {listed([merge_id])} for {record.name} {why}, so it was discarded."
     return Absorbed("discarded", reason, warning=reason)

@@ -12,7 +12,7 @@ from engine.outcomes import Absorbed, Done, Failed, Outcome
 from playbooks import models
 from playbooks.runtime import clock, database, inbox
 from playbooks.waits import records
-from playbooks.waits.records import Arrival, Record
+from playbooks.waits.record import Arrival, Record, listed
 
 MERGED = Absorbed("merged")
 STANDALONE_PATIENCE_MS = 60_000
@@ -28,7 +28,7 @@ def _end_waits(ending: list[Record], outcome_for: Callable[[Record], Outcome]) -
     """The latest arrival that waits gets the outcome, and the others are merged into it."""
     outcomes: list[tuple[Arrival, Outcome]] = []
     for record in ending:
-        if waiting := [arrival for arrival in record.arrivals.values() if arrival.waiting]:
+        if not record.is_settled and (waiting := [*record.arrivals.values()]):
             outcomes += [(arrival, MERGED) for arrival in waiting[:-1]]
             outcomes.append((waiting[-1], outcome_for(record)))
     inbox.post(deliveries(outcomes))
@@ -39,8 +39,8 @@ def _leave_incomplete(ending: list[Record], what_happened: str) -> None:
 
     def incomplete(record: Record) -> Done:
         shape = record.shape(input_of)
-        missing = records.listed(shape["waitingMergeIds"])
-        message = f"The record for {records.name(record)} {what_happened} while it waited for {missing}."
+        missing = listed(shape["waitingMergeIds"])
+        message = f"The record for {record.name} {what_happened} while it waited for {missing}."
         return Done(shape, shape["mergeElements"], port="incomplete", unlinked=message)
 
     _end_waits(ending, incomplete)
@@ -52,8 +52,8 @@ def time_out(keys: Collection[str]) -> None:
     _leave_incomplete(ending, "timed out")
     kept = [record for record in ending if record.on_complete == "update"]
     for record in kept:
-        record.status = "timedOut"
-    records.update(kept)
+        record.status, record.is_settled = "timedOut", True
+    records.save(kept)
     records.release([record.key for record in kept])
     records.remove([record.key for record in ending if record.on_complete != "update"])
 
@@ -73,12 +73,12 @@ def withdraw(run_id: UUID, instances: list[int]) -> None:
     records.lock()
     lost = Counter(key for _, key in records.waiting_arrivals(run_id, instances))
     for _, batch in database.in_batches(instances):
-        models.Arrival.objects.filter(waiting=True, run_id=run_id, instance__in=batch).delete()
+        models.Arrival.objects.filter(run_id=run_id, instance__in=batch).delete()
     left = records.load(lost).values()
     for record in left:
         record.arrived -= lost[record.key]
     records.remove([record.key for record in left if not record.arrived])
-    records.update(record for record in left if record.arrived)
+    records.save(record for record in left if record.arrived)
 
     earliest = models.Arrival.objects.filter(record=OuterRef("key")).order_by("id").values("run_id")[:1]
     for _, keys in database.in_batches([one.key for one in left if one.arrived and one.run == run_id.hex]):
@@ -98,7 +98,7 @@ def fail_hopeless() -> None:
 
 def _nothing_can_come(record: Record) -> Failed:
     return Failed(
-        f"The record for {records.name(record)} waits for {records.listed(record.missing())}, which only "
+        f"The record for {record.name} waits for {listed(record.missing())}, which only "
         "another run could bring, and `anabranch run` has no other. Run this playbook on a server.",
         final=True,
     )
