@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in
-from tests.support.documents import playbook, task
+from tests.support.documents import echo, playbook, task
 from tests.support.editor import Editor, stages
 from tests.support.http_mock import HttpMock
 
@@ -191,3 +191,60 @@ def test_the_editor_and_its_dialogs_are_accessible(page, server, check_accessibl
         check_accessible(page)
         editor.keys.press("Escape")
         expect(editor.dialog).to_have_count(0)
+
+
+def test_an_inputs_options_that_are_no_list_yet_leave_the_editor_usable(page, server):
+    editor = Editor.open(page, server.api, playbook(inputs=[{"name": "severity"}]))
+    editor.settings.get_by_role("button", name="More:").click()
+    editor.write("Options", "low, high")
+    assert editor.saved()["inputs"] == [{"name": "severity", "options": "low, high"}]
+
+    editor.load().button("Run").click()
+    expect(editor.dialog.get_by_role("list", name="Problems")).to_contain_text("list")
+    expect(editor.dialog.get_by_label("severity")).to_be_visible()
+
+
+def test_the_form_for_the_published_version_has_that_versions_fields(page, server):
+    editor = Editor(page, server.api, server.api.publish(echo(inputs=[{"name": "host"}]))).load()
+    editor.write("Name", "address")
+
+    def fill_in():
+        expect(editor.dialog.get_by_label("address")).to_be_visible()
+        editor.dialog.get_by_text("Published version 1").click()
+        editor.dialog.get_by_label("host").fill("web")
+
+    assert editor.run(prepare=fill_in)["results"] == {"Echo": [{"host": "web"}]}
+
+
+def test_a_test_with_no_name_replaces_none_and_an_edit_clears_the_results(page, server):
+    editor = Editor.open(page, server.api, echo())
+    editor.run()
+    page.get_by_role("tab", name="Tests").click()
+    tests = page.get_by_role("list", name="Saved tests")
+    for name in ("Test 1", "Test 2"):
+        editor.button("Save this run as a test").click()
+        expect(tests).to_contain_text(name)
+    editor.button("Delete Test 1").click()
+    editor.button("Save this run as a test").click()
+    expect(tests.locator("b")).to_have_text(["Test 2", "Test 3"])
+
+    editor.button("Run the tests").click()
+    expect(tests.get_by_text("passed")).to_have_count(2)
+    editor.select("Echo")
+    editor.keys.press("ArrowDown")
+    expect(tests.get_by_text("passed")).to_have_count(2)
+    editor.write("Value", "something else")
+    expect(tests.get_by_text("passed")).to_have_count(0)
+
+
+def test_the_editor_follows_a_run_through_one_socket(page, server):
+    sockets = []
+    page.on("websocket", lambda socket: sockets.append(socket.url))
+    editor = Editor.open(page, server.api, playbook(task("Pause", "delay", seconds=3600)))
+    editor.button("Run").click()
+    editor.dialog.get_by_role("button", name="Run", exact=True).click()
+    status = page.get_by_role("status", name="Status of the run")
+    expect(status).to_contain_text("waiting")
+    status.get_by_role("button", name="Cancel").click()
+    expect(editor.task("Pause").get_by_title("1 cancelled")).to_be_visible()
+    assert len(sockets) == 1

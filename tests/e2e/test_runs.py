@@ -255,3 +255,18 @@ def test_the_runs_page_is_live_filters_by_its_url_and_reruns_many(page, server):
     button(page, "Start the reruns").click()
     expect(runs).to_have_count(4)
     eventually(lambda: len(server.api.all(f"/api/runs/?playbook={playbook}&trigger=rerun")) == 2)
+
+
+def test_a_filter_that_is_cleared_leads_back_to_the_first_page(page, server):
+    playbook = server.api.publish(echo())
+    for number in range(51):
+        server.api.run(playbook, {"ticket": f"INC-{number:02}"})
+    page.goto(f"/runs?playbook={playbook}")
+    runs = page.get_by_role("table", name="Runs").get_by_role("link")
+    button(page, "Next page").click()
+    expect(page.get_by_text("Page 2")).to_be_visible()
+
+    page.get_by_label("Find text in the input").fill("INC-1")
+    expect(runs).to_have_count(10)
+    page.get_by_label("Find text in the input").clear()
+    expect(runs).to_have_count(50)

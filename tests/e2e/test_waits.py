@@ -83,3 +83,15 @@ def test_a_record_shows_what_it_lacks_and_is_deleted(api, page, check_accessible
 
     expect(page.get_by_text("No records yet")).to_be_visible()
     assert "was deleted" in api.wait(run)["error"]
+
+
+def test_an_arrival_leads_to_its_instance(api, page):
+    meet = task("Meet", "correlate", domain="returns", requiredMergeIds="parcel, refund")
+    run = start_waiting(api, api.publish(chain(meet)), {"taskId": "B-4", "mergeId": "parcel"})
+
+    page.goto("/correlations?q=B-4")
+    page.get_by_role("button", name="B-4").click()
+    page.get_by_role("table", name="Arrivals").get_by_role("link").click()
+    expect(page.get_by_role("region", name="Task")).to_contain_text("Meet")
+    expect(page.get_by_role("group", name="Waiting for")).to_contain_text("refund")
+    api.post(f"/api/runs/{run['id']}/cancel/")

@@ -7,6 +7,7 @@ export type PagedList<T> = ReturnType<typeof usePaged<T>>;
 /** One page at a time of a `{results, next}` list. It returns to the first page when `url` changes. */
 export function usePaged<T>(key: QueryKey, url: string, options: { refetchInterval?: number } = {}) {
   const [trail, setTrail] = useState({ url, later: [] as string[] });
+  if (trail.url !== url) setTrail({ url, later: [] });
   const later = trail.url === url ? trail.later : [];
   const current = later.at(-1) ?? url;
   const query = useQuery({

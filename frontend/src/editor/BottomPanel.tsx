@@ -1,6 +1,7 @@
 import { Badge, Tabs } from "@mantine/core";
 import { IconChevronDown, IconChevronUp } from "@tabler/icons-react";
 import { type PointerEvent, useState } from "react";
+import { useLiveRun } from "../runs/useLiveRun";
 import { IconButton } from "../ui/IconButton";
 import { COMMANDS } from "./commands";
 import classes from "./editor.module.css";
@@ -14,8 +15,9 @@ import { useTaskDataLoader } from "./trying/taskData";
 const CONTENTS = { data: DataTab, run: RunTab, problems: Problems, tests: TestsTab };
 const LEAST_HEIGHT = 120;
 
-/** It changes with each edit, so it stands apart from the panel. */
-function TaskDataLoader() {
+/** Reads the run and the data for the whole editor. They change with each edit, so it stands apart. */
+function Loaders() {
+  useLiveRun(useEditor((state) => state.run?.id));
   useTaskDataLoader();
   return null;
 }
@@ -48,7 +50,7 @@ export function BottomPanel() {
       data-tab={tab}
       data-panel
     >
-      <TaskDataLoader />
+      <Loaders />
       {tab && <div className={classes.resizer} onPointerDown={resize} onPointerMove={resize} />}
       <div className={classes.tabs}>
         <Tabs.List>

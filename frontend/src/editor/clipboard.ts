@@ -1,21 +1,30 @@
 import { readCurl } from "../api/generated";
 import { stringifyJson } from "../api/json";
 import type { Config, PlaybookDocument, Point } from "../graph/document";
+import { taskId } from "../graph/document";
 import { rectOf, union } from "../graph/geometry";
 import { positioned } from "../graph/positions";
 import { notify, notifyError } from "../ui/notify";
 import { add, middleOfView, renamed } from "./actions";
 import { readDocument } from "./draft/shape";
 import { fragmentOf, idsOf, withFragment, withoutStart } from "./edits/fragments";
+import { removeSelection } from "./edits/removing";
 import { freeSpot } from "./edits/spacing";
 import { freeName, namesOf, Refused } from "./edits/tasks";
-import { editLater, editor, portsNow } from "./store";
+import { edit, editLater, editor, portsNow } from "./store";
 
 const isEmpty = (fragment: PlaybookDocument) => !fragment.tasks.length && !fragment.notes?.length;
 
 export function selectionAsText(): string | undefined {
   const fragment = fragmentOf(editor().document, editor().selection);
   return isEmpty(fragment) ? undefined : stringifyJson(fragment, 2);
+}
+
+/** The rest of a cut. A Split or a Join is copied with its whole block, so that goes too. */
+export function removeCopied(): void {
+  const { document, selection } = editor();
+  const copied = fragmentOf(document, selection).tasks.map((task) => taskId(task.name));
+  edit(() => removeSelection(document, selection.union(new Set(copied))), { selection: new Set() });
 }
 
 async function withFreeNames(

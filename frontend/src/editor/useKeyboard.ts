@@ -1,6 +1,6 @@
 import { useWindowEvent } from "@mantine/hooks";
-import { focusTask, removeSelected } from "./actions";
-import { paste, selectionAsText } from "./clipboard";
+import { focusTask } from "./actions";
+import { paste, removeCopied, selectionAsText } from "./clipboard";
 import { COMMANDS, isAvailable } from "./commands";
 import { saver } from "./draft/session";
 import { editor, onlySelected, select, show } from "./store";
@@ -63,7 +63,7 @@ function copy(event: ClipboardEvent): boolean {
 export function useKeyboard(): void {
   useWindowEvent("keydown", onKeyDown);
   useWindowEvent("copy", copy);
-  useWindowEvent("cut", (event) => copy(event) && removeSelected());
+  useWindowEvent("cut", (event) => copy(event) && removeCopied());
   useWindowEvent(
     "paste",
     (event) => forCanvas(event) && paste(event.clipboardData?.getData("text/plain") ?? ""),

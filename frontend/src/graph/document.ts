@@ -42,7 +42,8 @@ export interface InputField {
   description?: string;
   required?: boolean;
   default?: unknown;
-  options?: unknown[];
+  /** A list, unless a draft is unfinished. */
+  options?: unknown;
 }
 
 export interface Pin {

@@ -27,5 +27,13 @@ export function StartDialog({ playbook, name, version, onClose }: Props) {
     );
   }
   const start = async (input: unknown) => navigate(`/runs/${(await startRun(playbook, { input })).id}`);
-  return <RunDialog document={data} title={title} onRun={start} onClose={onClose} />;
+  return (
+    <RunDialog
+      inputs={data.inputs}
+      sampleInput={data.sampleInput}
+      title={title}
+      onRun={start}
+      onClose={onClose}
+    />
+  );
 }

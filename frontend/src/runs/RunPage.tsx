@@ -13,6 +13,7 @@ import { Page, usePageTitle } from "../ui/Page";
 import { useUrlState } from "../ui/useUrlState";
 import { Board } from "./Board";
 import type { Choose } from "./inspector/InstanceLink";
+import { useInstance } from "./inspector/useInstance";
 import { RunHeader } from "./RunHeader";
 import { RunSummary } from "./RunSummary";
 import classes from "./run.module.css";
@@ -72,14 +73,17 @@ function LoadedRun({
   usePageTitle(`Run of ${run.playbookName}`);
   const [url, setUrl] = useUrlState();
   const [shown, setShown] = useState<InstanceDetail>();
-  const task = document.tasks.find(({ name }) => name === url.task);
+  const instance = url.instance ? Number(url.instance) : undefined;
+  // A link may give an instance alone.
+  const linked = useInstance(run.id, url.task ? undefined : instance).data;
+  const task = document.tasks.find(({ name }) => name === (url.task ?? linked?.task));
   const splits = useMemo(() => document.tasks.filter(({ type }) => type === "split"), [document]);
   const path = useMemo(() => shown?.path.map((step) => step.task), [shown]);
 
-  const choose: Choose = (name, instance, status) =>
-    setUrl({ task: name, instance, ...(status || name !== url.task ? { status } : {}) });
+  const choose: Choose = (name, id, status) =>
+    setUrl({ task: name, instance: id, ...(status || name !== task?.name ? { status } : {}) });
   const close = () => setUrl({ task: null, instance: null, status: null });
-  useOpenOnFailure(run, !task, choose);
+  useOpenOnFailure(run, !task && instance === undefined, choose);
 
   return (
     <div className={classes.page}>
@@ -129,7 +133,7 @@ function LoadedRun({
             <TaskPanel
               run={run}
               spec={task}
-              instance={url.instance ? Number(url.instance) : null}
+              instance={instance}
               status={url.status ?? null}
               onStatus={(status) => setUrl({ status })}
               onChoose={choose}

@@ -5,14 +5,18 @@ import { refresh } from "../api/refresh";
 import { useSocket } from "../api/useSocket";
 import { isLive } from "./statuses";
 
-export const runKey = (runId: string | null | undefined) => ["run", runId];
+export const runKey = (runId: string | undefined) => ["run", runId];
 
 /** The start of the key of each query that is read again as the run moves. */
 export const liveKey = (runId: string) => ["run parts", runId];
 
-/** A run, kept up to date until it ends. */
-export function useLiveRun(runId: string | null | undefined) {
-  const query = useQuery({ queryKey: runKey(runId), queryFn: runId ? () => getRun(runId) : skipToken });
+/** A run as it was last heard of. A `useLiveRun` elsewhere on the page keeps it up to date. */
+export const useRun = (runId: string | undefined) =>
+  useQuery({ queryKey: runKey(runId), queryFn: runId ? () => getRun(runId) : skipToken });
+
+/** A run, kept up to date until it ends. Each caller opens a socket. */
+export function useLiveRun(runId: string | undefined) {
+  const query = useRun(runId);
   const run = query.data;
   const connected = useSocket<Run>(run && isLive(run.status) ? `/ws/runs/${run.id}/` : null, {
     async onMessage(latest) {

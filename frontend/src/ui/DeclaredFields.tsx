@@ -46,7 +46,7 @@ interface ControlProps {
 }
 
 function Control({ field, value, error, onChange }: ControlProps) {
-  const { type = "string", options = [] } = field;
+  const { type = "string", options } = field;
   const named = { error, label: field.label || field.name, description: field.description };
   if (type === "boolean") {
     return (
@@ -58,7 +58,7 @@ function Control({ field, value, error, onChange }: ControlProps) {
     );
   }
   const common = { ...named, withAsterisk: field.required };
-  if (options.length) {
+  if (Array.isArray(options) && options.length) {
     const byText = new Map(options.map((option) => [asText(option), option]));
     const data = [...byText.keys()];
     return type === "array" ? (

@@ -35,7 +35,7 @@ const LISTS: Record<string, Record<string, Test>> = {
   },
   links: { from: text, to: text, port: maybe(text) },
   notes: { text: maybe(text), width: maybe(number), height: maybe(number), position },
-  inputs: { label: maybe(text), description: maybe(text), options: maybe(Array.isArray) },
+  inputs: { label: maybe(text), description: maybe(text) },
   tests: { name: text },
 };
 

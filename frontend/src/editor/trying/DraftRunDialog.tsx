@@ -1,6 +1,8 @@
 import { SegmentedControl, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { stringifyJson } from "../../api/json";
+import { versionQuery } from "../../api/playbooks";
 import { saver } from "../draft/session";
 import { ProblemList } from "../Problems";
 import { edit, editor, useEditor } from "../store";
@@ -17,10 +19,12 @@ function keepAsSample(sampleInput: unknown): void {
 }
 
 export function DraftRunDialog({ onClose }: { onClose(): void }) {
-  const { document, editable, check } = useEditor();
+  const { id, document, editable, check } = useEditor();
   const version = saver().useState((state) => state.playbook.publishedVersion);
   const [which, setWhich] = useState(editable ? "draft" : "published");
   const draft = which === "draft";
+  const published = useQuery(versionQuery(id, version)).data;
+  const { inputs } = draft ? document : (published ?? document);
   const errors = draft ? (check?.problems.filter((problem) => problem.severity === "error") ?? []) : [];
   const pinned = Object.keys(document.pins ?? {});
   const onRun = (input: unknown) => {
@@ -29,7 +33,8 @@ export function DraftRunDialog({ onClose }: { onClose(): void }) {
   };
   return (
     <RunDialog
-      {...{ document, onRun, onClose }}
+      {...{ inputs, onRun, onClose }}
+      sampleInput={document.sampleInput}
       title={draft ? "Run the draft" : "Run the published version"}
     >
       {editable && version && (

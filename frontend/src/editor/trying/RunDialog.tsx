@@ -27,27 +27,19 @@ function Upload({ onFile }: { onFile(file: File): void }) {
   );
 }
 
-interface Props {
-  document: Pick<PlaybookDocument, "inputs" | "sampleInput">;
-  title?: string;
+interface Props extends Pick<PlaybookDocument, "inputs" | "sampleInput"> {
+  title: string;
   /** Its error is shown in the dialog. The dialog closes when it has succeeded. */
   onRun(input: unknown): Promise<unknown>;
   onClose(): void;
   children?: ReactNode;
 }
 
-export function RunDialog({
-  document: { inputs = [], sampleInput },
-  title = "Run",
-  onRun,
-  onClose,
-  children,
-}: Props) {
-  const [view, setView] = useState(inputs.length ? "Form" : "JSON or CSV");
-  const [fields, setFields] = useState<JsonObject>({
-    ...initialValues(inputs),
-    ...(isObject(sampleInput) && sampleInput),
-  });
+export function RunDialog({ inputs = [], sampleInput, title, onRun, onClose, children }: Props) {
+  const [chosenView, setView] = useState("Form");
+  const view = inputs.length ? chosenView : "JSON or CSV";
+  const [typed, setTyped] = useState<JsonObject>();
+  const fields = { ...initialValues(inputs), ...(isObject(sampleInput) && sampleInput), ...typed };
   const [text, setText] = useState(stringifyJson(sampleInput ?? {}, 2));
   const [file, setFile] = useState<File>();
   const table = inputs.find((field) => field.type === "table" || field.type === "array");
@@ -79,7 +71,7 @@ export function RunDialog({
         <DeclaredFields
           fields={file ? inputs.filter((field) => field !== table) : inputs}
           values={fields}
-          onChange={setFields}
+          onChange={setTyped}
         />
       )}
       {(view !== "Form" || table) && (

@@ -3,11 +3,14 @@ import { IconTrash } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { runTests, saveTest } from "../../api/generated";
+import { stringifyJson } from "../../api/json";
+import type { PlaybookDocument } from "../../graph/document";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { IconButton } from "../../ui/IconButton";
 import { StatusBadge } from "../../ui/StatusBadge";
-import { changeOnServer, saver } from "../draft/session";
+import { changeOnServer, essence, saver } from "../draft/session";
 import classes from "../editor.module.css";
+import { freeName } from "../edits/tasks";
 import { edit, editor, useEditor } from "../store";
 import { useWatchedRun } from "./watching";
 
@@ -15,24 +18,29 @@ const remove = (name: string) =>
   edit((document) => ({ ...document, tests: document.tests?.filter((test) => test.name !== name) }));
 
 export function TestsTab() {
-  const tests = useEditor((state) => state.document.tests) ?? [];
+  const document = useEditor((state) => state.document);
+  const tests = document.tests ?? [];
   const editable = useEditor((state) => state.editable);
   const run = useWatchedRun();
   const ended = run && ["succeeded", "failed"].includes(run.status) ? run.id : undefined;
   const [name, setName] = useState("");
+  // A test of the same name would be replaced.
+  const unnamed = freeName(`Test ${tests.length + 1}`, new Set(tests.map((test) => test.name)));
   const save = useMutation({
     mutationFn: (id: string) =>
       changeOnServer((revision) =>
-        saveTest(editor().id, { run: id, name: name.trim() || `Test ${tests.length + 1}`, revision }),
+        saveTest(editor().id, { run: id, name: name.trim() || unnamed, revision }),
       ),
     onSuccess: () => setName(""),
   });
   const results = useMutation({
-    mutationFn: () =>
-      saver()
-        .flush()
-        .then(() => runTests(editor().id)),
+    mutationFn: async (_tested: PlaybookDocument) => {
+      await saver().flush();
+      return runTests(editor().id);
+    },
   });
+  const isCurrent =
+    results.variables && stringifyJson(essence(results.variables)) === stringifyJson(essence(document));
   return (
     <div className={classes.scroll}>
       {editable && (
@@ -41,7 +49,7 @@ export function TestsTab() {
             variant="default"
             disabled={!tests.length}
             loading={results.isPending}
-            onClick={() => results.mutate()}
+            onClick={() => results.mutate(document)}
           >
             Run the tests
           </Button>
@@ -71,7 +79,7 @@ export function TestsTab() {
       )}
       <ul className={classes.plainList} aria-label="Saved tests">
         {tests.map((test) => {
-          const result = results.data?.results.find((one) => one.name === test.name);
+          const result = isCurrent ? results.data?.results.find((one) => one.name === test.name) : undefined;
           return (
             <li key={test.name} className={classes.problem}>
               <div style={{ flex: 1, padding: "4px 12px" }}>

@@ -5,11 +5,11 @@ import { versionQuery } from "../../api/playbooks";
 import { queryClient } from "../../api/queryClient";
 import { linksOf } from "../../graph/document";
 import type { TaskType } from "../../graph/taskTypes";
-import { useLiveRun } from "../../runs/useLiveRun";
+import { useRun } from "../../runs/useLiveRun";
 import { saver } from "../draft/session";
 import { editor, show, useEditor } from "../store";
 
-export const useWatchedRun = () => useLiveRun(useEditor((state) => state.run?.id)).run;
+export const useWatchedRun = () => useRun(useEditor((state) => state.run?.id)).data;
 
 export async function startAndWatch(request: StartRunRequest): Promise<void> {
   const { id, document } = editor();
