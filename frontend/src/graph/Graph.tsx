@@ -61,6 +61,7 @@ export function Graph({ document, types, ports, marks, selection, onSelected, ch
   };
   const onNodesChange = (changes: NodeChangeset<GraphNode>) => {
     onEdgesChange(changes);
+    // It may add changes of its own.
     flow.onNodesChange?.(changes);
     if (changes.toArray().some((change) => change.type === "position" || "resizing" in change)) {
       setShown((old) => ({ ...old, nodes: changes.applyTo(old.nodes) }));

@@ -11,7 +11,8 @@ const curve = (sourceX: number, sourceY: number, targetX: number, targetY: numbe
 function route(edge: EdgeProps<LinkEdge>): [path: string, labelX: number, labelY: number, ...number[]] {
   const { sourceX, sourceY, targetX, targetY, sourcePosition, targetPosition, data } = edge;
   if (data?.via) {
-    const [x, top, height] = data.via;
+    const [across, down, height] = data.via;
+    const [x, top] = [sourceX + across, sourceY + down];
     const path = `${curve(sourceX, sourceY, x, top)} ${curve(x, top + height, targetX, targetY)}`;
     return [path, x, top];
   }

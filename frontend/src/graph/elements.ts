@@ -1,6 +1,6 @@
 /** A document as React Flow's nodes and edges. */
 
-import { type Edge, type Node, type NodeHandle, Position } from "@xyflow/react";
+import { type Edge, type Node, type NodeHandle, Position, type Rect } from "@xyflow/react";
 import { enclosing, findBlocks, type Lane, laneColor } from "./blocks";
 import {
   type Link,
@@ -8,6 +8,7 @@ import {
   linksOf,
   noteId,
   type PlaybookDocument,
+  type Point,
   portOf,
   type StickyNote,
   safeId,
@@ -30,11 +31,17 @@ export type LaneNode = Node<{ lane: Lane }, "lane">;
 export type NoteNode = Node<{ note: StickyNote; index: number }, "note">;
 export type GraphNode = TaskNode | LaneNode | NoteNode;
 export type LinkEdge = Edge<
-  { link: Link; index: number; color?: string; via?: [number, number, number] },
+  {
+    link: Link;
+    index: number;
+    color?: string;
+    /** The empty lane that it passes through, measured from its port so that it follows a drag. */
+    via?: [across: number, down: number, height: number];
+  },
   "link"
 >;
 
-export const SOCKET = 12;
+const SOCKET = 12;
 export const NOTE_SIZE = { width: 224, height: 112 };
 
 const sized = (width: number, height: number) => ({ width, height, measured: { width, height } });
@@ -49,6 +56,13 @@ function heightToFit({ text, width }: StickyNote): number {
 
 const outlet = (port: string) => `out:${safeId(port)}`;
 const inlet = (lane?: Lane) => (lane ? `in:${lane.index}` : "in");
+
+/** The middle of one of a task's ports, on the canvas. */
+export function socketAt(node: GraphNode | undefined, id: string | null | undefined): Point {
+  const socket = node?.handles?.find((one) => one.id === id);
+  const at = (axis: "x" | "y") => (node?.position[axis] ?? 0) + (socket?.[axis] ?? 0) + SOCKET / 2;
+  return { x: at("x"), y: at("y") };
+}
 
 export function buildElements(document: PlaybookDocument, types: TaskTypes, known?: KnownPorts) {
   const portsOf = portLookup(document, types, known);
@@ -136,6 +150,11 @@ export function buildElements(document: PlaybookDocument, types: TaskTypes, know
     }),
   );
 
+  const taskNodes = new Map(tasks.values().map((task) => [task.name, taskNode(task)]));
+  const through = (frame: Rect, link: Link): [number, number, number] => {
+    const port = socketAt(taskNodes.get(link.from), outlet(portOf(link)));
+    return [frame.x + frame.width / 2 - port.x, frame.y - port.y - SOCKET / 2, frame.height];
+  };
   const edges = new Map<string, LinkEdge>();
   for (const [index, link] of linksOf(document).entries()) {
     if (!tasks.has(link.from) || !tasks.has(link.to)) continue;
@@ -151,11 +170,11 @@ export function buildElements(document: PlaybookDocument, types: TaskTypes, know
         link,
         index,
         color: lane && laneColor(lane.index),
-        via: emptyFrame ? [emptyFrame.x + emptyFrame.width / 2, emptyFrame.y, emptyFrame.height] : undefined,
+        via: emptyFrame ? through(emptyFrame, link) : undefined,
       },
     });
   }
-  const nodes: GraphNode[] = [...laneNodes, ...noteNodes, ...tasks.values().map(taskNode)];
+  const nodes: GraphNode[] = [...laneNodes, ...noteNodes, ...taskNodes.values()];
   return { nodes, edges: [...edges.values()] };
 }
 

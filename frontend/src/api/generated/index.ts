@@ -2934,6 +2934,7 @@ export const getReadCurlUrl = () => {
 }
 
 /**
+ * Turn a curl command into an HTTP task's settings.
  * @summary Turn a curl command into an HTTP task's settings
  */
 export const readCurl = async (curlCommandRequest: CurlCommandRequest, options?: Parameters<typeof request>[1]): Promise<CurlSettings> => {

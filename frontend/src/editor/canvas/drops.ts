@@ -4,7 +4,7 @@ import type { Rect } from "@xyflow/react";
 import { create } from "zustand";
 import { findBlocks, type Lane } from "../../graph/blocks";
 import type { PlaybookDocument, Point } from "../../graph/document";
-import { type GraphNode, type LinkEdge, SOCKET } from "../../graph/elements";
+import { type GraphNode, type LinkEdge, socketAt } from "../../graph/elements";
 import { type Place, placeInLane } from "../edits/adding";
 
 export const TEMPLATE_MEDIA_TYPE = "application/x-anabranch-task";
@@ -36,16 +36,14 @@ function distance(point: Point, from: Point, to: Point): number {
 }
 
 function linkAt(point: Point, edges: LinkEdge[], getNode: (id: string) => GraphNode | undefined) {
-  const end = (id: string, handle?: string | null): Point => {
-    const node = getNode(id);
-    const socket = node?.handles?.find((one) => one.id === handle);
-    const at = (axis: "x" | "y") => (node?.position[axis] ?? 0) + (socket?.[axis] ?? 0) + SOCKET / 2;
-    return { x: at("x"), y: at("y") };
-  };
   let nearest: { edge?: LinkEdge; away: number } = { away: LINK_REACH };
   for (const edge of edges) {
     if (edge.data?.via) continue;
-    const away = distance(point, end(edge.source, edge.sourceHandle), end(edge.target, edge.targetHandle));
+    const away = distance(
+      point,
+      socketAt(getNode(edge.source), edge.sourceHandle),
+      socketAt(getNode(edge.target), edge.targetHandle),
+    );
     if (away < nearest.away) nearest = { edge, away };
   }
   return nearest.edge;

@@ -22,11 +22,19 @@ import { jsonPath } from "../../ui/json/paths";
 import { blockAfter, makeLink, replaceLink } from "./links";
 import { freeSpot, makeRoomBelow, SPLIT_GAP, separateLanes } from "./spacing";
 import { withSuggestions } from "./suggest";
-import { findTask, freeName, namesOf, patched, shiftTasks, updateTask } from "./tasks";
+import { findTask, freeName, namesOf, offset, shiftTasks, updateTasks } from "./tasks";
 
 /** Where a task goes: into a link, after a port, where it was dropped, or wherever there is room near a point. */
 export type Place =
   { link: Link } | { from: string; port: string; at?: Point } | { at: Point } | { near: Point };
+
+/** Tasks that are placed as one. Nothing links to them yet. */
+export interface Piece {
+  names: ReadonlySet<string>;
+  /** The tasks that paths come in by. The first is the one that goes to the place. */
+  entries: string[];
+  exits: { from: string; port: string }[];
+}
 
 /** What the palette adds. */
 export interface Template {
@@ -66,29 +74,43 @@ function withJoin(
 }
 
 /** Moves and links a task that has no link to it yet. A Split brings its Join. */
-export function placeTask(document: PlaybookDocument, name: string, wanted: Place, portsOf: PortsOf) {
-  const task = findTask(document, name);
-  if (!task) return document;
+export function placeTask(document: PlaybookDocument, name: string, place: Place, portsOf: PortsOf) {
+  const last = findBlocks(document).bySplit.get(name)?.join ?? findTask(document, name);
+  if (!last) return document;
+  const exits = [{ from: last.name, port: portsOf(last)[0] ?? "next" }];
+  const placed = placePiece(
+    document,
+    { names: new Set([name, last.name]), entries: [name], exits },
+    place,
+    portsOf,
+  );
+  return withSuggestions(placed, name);
+}
+
+export function placePiece(document: PlaybookDocument, piece: Piece, wanted: Place, portsOf: PortsOf) {
+  const { names, entries, exits } = piece;
+  const head = findTask(document, entries[0]);
+  if (!head) return document;
   const place =
     "from" in wanted && !wanted.at ? (linkToJoin(document, wanted.from, wanted.port) ?? wanted) : wanted;
-  const join = findBlocks(document).bySplit.get(name)?.join;
-  const unit = join ? [name, join.name] : [name];
-  const { x, y } = spotFor(document, task, place, portsOf);
-  let result = shiftTasks(document, unit, { x: x - (task.position?.x ?? 0), y: y - (task.position?.y ?? 0) });
+  const rest = { ...document, tasks: document.tasks.filter((task) => !names.has(task.name)) };
+  let result = shiftTasks(document, names, offset(head.position, spotFor(rest, head, place, portsOf)));
   if (!("link" in place || "from" in place)) return result;
 
   const from = "link" in place ? place.link.from : place.from;
-  for (const member of unit) result = updateTask(result, member, { inside: blockAfter(document, from) });
-  const last = join ?? task;
-  const onward = (to: string) => makeLink(last.name, portsOf(last)[0] ?? "next", to);
+  const inside = blockAfter(document, from);
+  result = updateTasks(result, names, (task) => (names.has(task.inside ?? "") ? {} : { inside }));
+  const onward = (to: string) => exits.map((exit) => makeLink(exit.from, exit.port, to));
   if ("link" in place) {
-    result = replaceLink(result, place.link, [patched(place.link, { to: name }), onward(place.link.to)]);
+    const inward = entries.map((to) => ({ ...place.link, to }));
+    result = replaceLink(result, place.link, [...inward, ...onward(place.link.to)]);
   } else {
     const closing = place.port === "error" ? undefined : joinAfter(document, from);
-    const links = [makeLink(from, place.port, name), ...(closing ? [onward(closing.name)] : [])];
-    result = { ...result, links: [...linksOf(result), ...links] };
+    const inward = entries.map((to) => makeLink(from, place.port, to));
+    result = { ...result, links: [...linksOf(result), ...inward, ...(closing ? onward(closing.name) : [])] };
   }
-  return separateLanes(makeRoomBelow(withSuggestions(result, name), last.name, portsOf), portsOf);
+  for (const exit of exits) result = makeRoomBelow(result, exit.from, portsOf);
+  return separateLanes(result, portsOf);
 }
 
 const joinAfter = (document: PlaybookDocument, from: string) =>
@@ -103,15 +125,15 @@ function linkToJoin(document: PlaybookDocument, from: string, port: string): Pla
   return link && { link };
 }
 
+/** `document` is without the task. */
 function spotFor(document: PlaybookDocument, task: Task, place: Place, portsOf: PortsOf): Point {
   const { width, height } = rectOf(task, portsOf);
   const centredOn = ({ x, y }: Point) => ({ x: x - width / 2, y: y - TASK_HEIGHT / 2 });
   if ("at" in place && place.at) return centredOn(place.at);
   if ("near" in place) {
-    const rest = { ...document, tasks: document.tasks.filter((other) => other !== task) };
     // Taller than the task, so that it does not squeeze between two that are linked.
     const { x, y } = centredOn(place.near);
-    return { x: freeSpot(rest, { x, y: y - GAP, width, height: height + 2 * GAP }, portsOf).x, y };
+    return { x: freeSpot(document, { x, y: y - GAP, width, height: height + 2 * GAP }, portsOf).x, y };
   }
   const { from, port } =
     "link" in place ? { ...place.link, port: portOf(place.link) } : (place as Required<Link>);
@@ -128,9 +150,8 @@ function spotFor(document: PlaybookDocument, task: Task, place: Place, portsOf: 
   const column = below.includes(port) ? below.indexOf(port) - (below.length - 1) / 2 : (below.length + 1) / 2;
   const x = above.x + (above.width - width) / 2 + column * (TASK_WIDTH + SIDE_GAP);
   const following = "link" in place ? place.link.to : undefined;
-  const others = document.tasks.filter((other) => other !== task && !blocks.byJoin.has(other.name));
-  const obstacles = { ...document, tasks: others.filter((other) => other.name !== following) };
-  return freeSpot(obstacles, { x, y: bottom + GAP, width, height }, portsOf);
+  const tasks = document.tasks.filter((other) => other.name !== following && !blocks.byJoin.has(other.name));
+  return freeSpot({ ...document, tasks }, { x, y: bottom + GAP, width, height }, portsOf);
 }
 
 /** The place in a lane's chain of tasks at this height. */

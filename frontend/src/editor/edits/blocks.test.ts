@@ -5,6 +5,7 @@ import { laneFrames, rectOf } from "../../graph/geometry";
 import { layOut } from "../../graph/layout";
 import { portLookup } from "../../graph/ports";
 import { wrapInBlock } from "./blocks";
+import { movable, moveToLane } from "./moving";
 import { removeSelection } from "./removing";
 
 const portsOf = portLookup({ format: 1, name: "", tasks: [] }, new Map());
@@ -71,4 +72,40 @@ test("a draft whose blocks hold each other, and whose links make a cycle, is sti
   expect(layOut({ format: 1, name: "", tasks, links }, portsOf).tasks.every((task) => task.position)).toBe(
     true,
   );
+});
+
+const named = (document: PlaybookDocument, ...names: string[]) =>
+  document.tasks.filter((task) => names.includes(task.name));
+
+test("a block moves into a lane whole, and takes the place of the link there", () => {
+  const two = wrap(wrap(drawn("Start>A", "A>B", "B>End"), "A"), "B");
+  const lane = findBlocks(two).bySplit.get("Split")?.lanes[0];
+  const moving = movable(two, named(two, "Split 2", "B", "Join 2"));
+  const nested = moveToLane(two, moving, lane, portsOf);
+  expect(pairs(nested)).toEqual(
+    pairs(drawn("Start>Split", "Split>A", "A>Split 2", "Split 2>B", "B>Join 2", "Join 2>Join", "Join>End")),
+  );
+  expect(named(nested, "B", "Split 2", "Join 2").map((task) => task.inside)).toEqual([
+    "Split 2",
+    "Split",
+    "Split",
+  ]);
+});
+
+test("branches among tasks that move together are kept", () => {
+  const before = wrap(drawn("Start>In", "In>If", "If>Yes", "If>No", "Yes>End", "No>End"), "In");
+  const lane = findBlocks(before).bySplit.get("Split")?.lanes[0];
+  const after = moveToLane(before, named(before, "If", "Yes", "No"), lane, portsOf);
+  expect(pairs(after)).toEqual(
+    pairs(drawn("Start>Split", "Split>In", "In>If", "If>Yes", "If>No", "Yes>Join", "No>Join", "Join>End")),
+  );
+});
+
+test.each([
+  ["Start", ["Start", "B"]],
+  ["a Join without its Split", ["Join"]],
+  ["tasks of different blocks", ["A", "End"]],
+])("a selection with %s changes no lane", (_, names) => {
+  const document = wrap(diamond, "A", "C");
+  expect(movable(document, named(document, ...names))).toEqual([]);
 });

@@ -1,20 +1,10 @@
-import { blockOf, findBlocks, type Lane, laneNames, MAX_LANES, wholeBlock } from "../../graph/blocks";
+import { blockOf, findBlocks, laneNames, MAX_LANES, wholeBlock } from "../../graph/blocks";
 import { type Link, linksOf, type PlaybookDocument, portOf, reach, type Task } from "../../graph/document";
-import { rectOf, sizeOf, TASK_HEIGHT, TASK_WIDTH, union } from "../../graph/geometry";
+import { rectOf, sizeOf, TASK_WIDTH, union } from "../../graph/geometry";
 import type { PortsOf } from "../../graph/ports";
-import { placeInLane, placeTask } from "./adding";
-import { bypass, distinct, makeLink, renamePort, whyNotLink } from "./links";
+import { distinct, makeLink, renamePort } from "./links";
 import { JOIN_GAP, makeRoomBelow, SPLIT_GAP, separateLanes } from "./spacing";
-import {
-  findTask,
-  freeName,
-  namesOf,
-  Refused,
-  shiftTasks,
-  updateConfig,
-  updateTask,
-  updateTasks,
-} from "./tasks";
+import { freeName, namesOf, Refused, shiftTasks, updateConfig, updateTasks } from "./tasks";
 
 /** These tasks, and for each Split or Join among them the whole of its block. */
 export function withWholeBlocks(document: PlaybookDocument, names: string[]): Set<string> {
@@ -27,11 +17,13 @@ export function withWholeBlocks(document: PlaybookDocument, names: string[]): Se
   );
 }
 
-/** Sets of tasks that links connect, from left to right. */
-function components(tasks: Task[], links: Link[]): Set<string>[] {
+/** Sets of tasks that links connect, from left to right or from top to bottom. */
+export function components(tasks: Task[], links: Link[], axis: "x" | "y"): Set<string>[] {
   const bothWays = links.flatMap((link) => [link, { from: link.to, to: link.from }]);
   const found: Set<string>[] = [];
-  for (const { name } of tasks.toSorted((one, other) => (one.position?.x ?? 0) - (other.position?.x ?? 0))) {
+  for (const { name } of tasks.toSorted(
+    (one, other) => (one.position?.[axis] ?? 0) - (other.position?.[axis] ?? 0),
+  )) {
     if (!found.some((part) => part.has(name))) found.push(reach(bothWays, [name], "down").add(name));
   }
   return found;
@@ -44,7 +36,7 @@ export function wrapInBlock(document: PlaybookDocument, names: string[], portsOf
   const outermost = tasks.filter((task) => !chosen.has(task.inside ?? ""));
   const links = linksOf(document);
   const inner = links.filter((link) => chosen.has(link.from) && chosen.has(link.to));
-  const parts = components(tasks, inner);
+  const parts = components(tasks, inner, "x");
   const after = reach(links, [...chosen], "down").difference(chosen);
   const [between] = after.intersection(reach(links, [...chosen], "up"));
   if (!tasks.length) throw new Refused("Select the tasks to put in a block first.");
@@ -95,23 +87,6 @@ export function wrapInBlock(document: PlaybookDocument, names: string[], portsOf
     links: distinct([...rerouted, ...looseEnds]),
   };
   return { name: split, document: separateLanes(makeRoomBelow(wrapped, join, portsOf), portsOf) };
-}
-
-/** Takes a task out of its chain, and puts it into a lane's at its present height, or with no lane leaves it loose. */
-export function moveToLane(
-  document: PlaybookDocument,
-  name: string,
-  lane: Lane | undefined,
-  portsOf: PortsOf,
-) {
-  const y = (findTask(document, name)?.position?.y ?? 0) + TASK_HEIGHT / 2;
-  const onError = linksOf(document).filter((link) => link.from === name && portOf(link) === "error");
-  let result = updateTask({ ...document, links: distinct(bypass(linksOf(document), name)) }, name, {
-    inside: undefined,
-  });
-  const target = lane && findBlocks(result).bySplit.get(lane.split)?.lanes[lane.index];
-  if (target) result = placeTask(result, name, placeInLane(result, target, y), portsOf);
-  return { ...result, links: [...linksOf(result), ...onError.filter((link) => !whyNotLink(result, link))] };
 }
 
 export function addLane(document: PlaybookDocument, split: Task): PlaybookDocument {

@@ -35,6 +35,11 @@ export const updateConfig = (document: PlaybookDocument, name: string, patch: Co
 export const moved = (position: Point | null | undefined, by: Point): Point =>
   snap({ x: (position?.x ?? 0) + by.x, y: (position?.y ?? 0) + by.y });
 
+export const offset = (from: Point | null | undefined, to: Point): Point => ({
+  x: to.x - (from?.x ?? 0),
+  y: to.y - (from?.y ?? 0),
+});
+
 export const shiftTasks = (document: PlaybookDocument, names: Iterable<string>, by: Point) =>
   updateTasks(document, names, (task) => ({ position: moved(task.position, by) }));
 

@@ -3,13 +3,12 @@ import { IconX } from "@tabler/icons-react";
 import { findBlocks, laneColor, laneNames, MAX_LANES } from "../../graph/blocks";
 import type { Task } from "../../graph/document";
 import { IconButton } from "../../ui/IconButton";
-import { addLane, moveToLane, renameLane } from "../edits/blocks";
+import { addLane, renameLane } from "../edits/blocks";
 import { Refused } from "../edits/tasks";
-import { OneOf } from "../forms/Choices";
 import { CommitInput } from "../forms/CommitInput";
 import { Frame } from "../forms/Frame";
 import { AddButton } from "../forms/TextButtons";
-import { edit, portsNow, useEditor } from "../store";
+import { edit } from "../store";
 
 export function LanesForm({ task }: { task: Task }) {
   const lanes = laneNames(task);
@@ -52,29 +51,6 @@ export function LanesForm({ task }: { task: Task }) {
         label="Add a lane"
         disabled={lanes.length >= MAX_LANES}
         onClick={() => edit((document) => addLane(document, task))}
-      />
-    </Frame>
-  );
-}
-
-/** What dragging a task between lanes does, for the keyboard. */
-export function LaneChoice({ task }: { task: Task }) {
-  const blocks = findBlocks(useEditor((state) => state.document));
-  const lanes = [...blocks.bySplit.values()].flatMap((block) => block.lanes);
-  const own = blocks.laneOf.get(task.name);
-  if (!lanes.length && !task.inside) return null;
-  return (
-    <Frame path="inside" label="Lane">
-      <OneOf
-        label="Lane"
-        options={[
-          ["-1", "Outside any block"],
-          ...lanes.map((lane, index): [string, string] => [String(index), `${lane.split}: ${lane.name}`]),
-        ]}
-        value={own ? lanes.indexOf(own) : (task.inside ?? -1)}
-        onChange={(index) =>
-          edit((document) => moveToLane(document, task.name, lanes[Number(index)], portsNow()))
-        }
       />
     </Frame>
   );

@@ -7,6 +7,7 @@ import { Field } from "../forms/Field";
 import { Frame } from "../forms/Frame";
 import { onlySelected, selectedTasks, show, useEditor } from "../store";
 import { InputsForm, setOnDocument } from "./InputsForm";
+import { LaneChoice } from "./LaneChoice";
 import { TaskSettings } from "./TaskSettings";
 
 function PlaybookSettings() {
@@ -67,6 +68,7 @@ function SeveralTasks({ count }: { count: number }) {
             {label}
           </Button>
         ))}
+        <LaneChoice />
       </div>
     </>
   );

@@ -19,7 +19,7 @@ import { ProblemNote } from "../Problems";
 import { edit, useEditor } from "../store";
 import { ConfigForm } from "./ConfigForm";
 import { useDocumentSchema } from "./documentSchema";
-import { LaneChoice } from "./LanesForm";
+import { LaneChoice } from "./LaneChoice";
 
 const MODE_OPTIONS = Object.entries(RUN_MODES).map(([mode, { label }]): [string, string] => [mode, label]);
 const NAMES_LISTED = 6;
@@ -84,7 +84,7 @@ function CommonForm({ task }: { task: Task }) {
           label="Deadline"
         />
       )}
-      {!["start", "split", "join"].includes(task.type) && <LaneChoice task={task} />}
+      <LaneChoice />
       <Frame path="notes" label="Notes">
         <Textarea
           size="xs"
