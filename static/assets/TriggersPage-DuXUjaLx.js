@@ -1,1 +1,0 @@
-import{Sn as e}from"./ui-CN9wGkvz.js";import{n,t}from"./TriggerList-zyeKX5_9.js";import{T as r}from"./react-79alRJkx.js";var i=r();function a(){return i.jsx(e,{title:`Triggers`,description:`What starts playbooks by itself. Each runs the latest published version.`,actions:i.jsx(n,{}),children:i.jsx(t,{})})}export{a as TriggersPage};

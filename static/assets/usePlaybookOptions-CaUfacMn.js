@@ -1,1 +1,0 @@
-import{y as e}from"./react-79alRJkx.js";import{jn as t}from"./ui-CN9wGkvz.js";function n(){let{data:n}=e({queryKey:[`playbooks`,`options`],queryFn:()=>t.get(`/api/playbooks/`,{limit:1e3})});return(n?.results??[]).map(({id:e,name:t})=>({value:e,label:t}))}export{n as t};

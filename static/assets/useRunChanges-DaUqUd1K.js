@@ -1,1 +1,0 @@
-import{r,t}from"./ui-CN9wGkvz.js";function n(n){let e=()=>void r(n);return t(`/ws/runs/`,{onMessage:e,onOpen:e,onCut:e})}export{n as t};
