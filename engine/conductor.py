@@ -11,6 +11,7 @@ from engine.outcomes import Outcome
 from engine.records import (
     ANY_MASK,
     CANCELLED,
+    DONE,
     QUEUED,
     RUNNING,
     Call,
@@ -18,6 +19,7 @@ from engine.records import (
     Stored,
 )
 from engine.restoring import restore_flow
+from engine.results import Results, results_of
 from engine.values import Json, dumps
 
 if TYPE_CHECKING:
@@ -100,7 +102,7 @@ class Conductor:
         self._ended = status
 
     def take_calls(self) -> tuple[list[Call], list[tuple[int, str]]]:
-        """Hand over the `calls` and `withdrawn` of the next `flush` now, so that outcomes can go in it too."""
+        """Hand over `calls` and `withdrawn` ahead of a `flush`, so that their outcomes can go into it."""
         attempts = self._flow.attempts
         taken = [*attempts.calls.values()], attempts.withdrawn
         attempts.calls, attempts.withdrawn = {}, []
@@ -126,6 +128,12 @@ class Conductor:
             "now": ledger.now,
         }
         return Changes(pages, values, dumps(notes) if notes else None, summary, status, due, calls, withdrawn)
+
+    def results(self) -> Results:
+        instances = self._ledger.all_of
+        return results_of(
+            self._flow.plan, lambda task: [one for one in instances(task) if one.status == DONE]
+        )
 
     def _status(self) -> tuple[str, int | None]:
         flow, ledger = self._flow, self._ledger

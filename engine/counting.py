@@ -35,14 +35,16 @@ class Closure:
 
 
 class Tally:
-    __slots__ = ("closure", "count", "holders", "is_spent", "key", "waiter", "watch")
+    __slots__ = ("closure", "count", "hold", "holders", "is_spent", "key", "waiter", "watch")
 
     def __init__(self, watch: Watch, key: Key) -> None:
         self.watch, self.key = watch, key
         self.count = 0
         self.waiter: Any = None
         """Its `exhausted` is called when the count comes to zero."""
-        self.holders: dict[Holder, None] | None = {} if watch.is_tracked else None
+        self.holders: dict[Any, None] | None = {} if watch.is_tracked else None
+        self.hold: list[Any] | tuple[()] = ()
+        """The counters of its watch's `relays`."""
         self.closure: Closure | None = None
         self.is_spent = False
 
@@ -80,6 +82,8 @@ class Counting:
                 tally = tallies[key] = Tally(watch, key)
             tally.count += 1
             hold.append(tally)
+            if watch.relays and not tally.hold:
+                self._relay(tally, path)
             if tally.holders is not None:
                 tally.holders[holder] = None
                 meets_closure = meets_closure or tally.closure is not None
@@ -87,7 +91,17 @@ class Counting:
         if meets_closure:
             self._narrow(holder)
 
-    def release(self, holder: Holder) -> None:
+    def _relay(self, first: Tally, path: Node) -> None:
+        pending = [first]
+        while pending:
+            tally = pending.pop()
+            tally.hold = [later for watch in tally.watch.relays if (later := self.find(watch, path))]
+            for later in tally.hold:
+                later.count += 1
+                if later.watch.relays and not later.hold:
+                    pending.append(later)
+
+    def release(self, holder: Holder | Tally) -> None:
         for tally in holder.hold:
             tally.count -= 1
             if not tally.count:
@@ -147,3 +161,5 @@ class Counting:
         waiter, tally.waiter = tally.waiter, None
         if waiter is not None:
             waiter.exhausted()
+        if tally.hold:
+            self.release(tally)

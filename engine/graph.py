@@ -29,6 +29,8 @@ class Watch:
     """The task that work must reach in order to matter. None if it matters wherever it leads."""
     is_tracked: bool = False
     """Whether its counters also list who holds them, for releasing or stopping that work."""
+    relays: list[Watch] = field(default_factory=list)
+    """Of later Merges. Its counter holds theirs, so that the work which it counts need not."""
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -170,4 +170,5 @@ class StoredInstance(Instance):
             node = above.parent if above.get("order") is None else self.ledger.root
         for above in reversed(chain):
             _ = above.order
-        return self.parent.order + (self.ledger.plan.links[self.link].step if self.link >= 0 else ())
+        step = self.ledger.plan.links[self.link].step if self.link >= 0 else ()
+        return (*self.parent.order, *step)

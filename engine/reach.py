@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 type KeyOf = Callable[[Node], Key | None]
 
+_WAITS = ("waitForAll", "waitForActive")
+
 
 def analyse(plan: Plan) -> Plan:
     _trace(plan)
@@ -50,7 +52,7 @@ def _trace(plan: Plan) -> None:
         if task.spec.disabled:
             task.by_port["next"] = task.by_port.get("next") or task.by_port.get("else", [])
         if isinstance(task.type, Gatherer):
-            task.type.may_close_early |= bool(task.spec.deadline)
+            task.type.may_leave_work |= bool(task.spec.deadline)
             task.resets_scope = True
             task.scope_root = task.named if task.type.group_by == "Task Instance" else task.block
     for task in reversed(plan.order):
@@ -101,7 +103,15 @@ class _Watches:
         """Likewise, the Unwinds before it whose item is always in scope."""
         self.seals: dict[Task | None, int] = {}
         """For each block: the Merges that fire only once in an entry, and that no marker passes."""
+        self.patient: dict[Task | None, int] = {}
+        """For each block: the Merges whose counters hold only paths that may join, and always run out."""
+        self.waits = sum(one.bit for one in plan.tasks if one.spec.run_mode in _WAITS)
+        self.hasty = sum(
+            one.bit for one in plan.tasks if isinstance(one.type, Gatherer) and one.type.may_leave_work
+        )
         for one in plan.tasks:
+            if isinstance(one.type, Merge) and one.type.group_by != "Task" and not one.bit & self.hasty:
+                self.patient[one.block] = self.patient.get(one.block, 0) | one.bit
             if isinstance(one.type, Merge) and one.type.group_by in ("Playbook Instance", "Task"):
                 self.seals[one.block] = self.seals.get(one.block, 0) | (0 if one.type.is_batched else one.bit)
         self.can_stop_work = any(
@@ -123,7 +133,7 @@ class _Watches:
                 task.watch = self._add(
                     task, task.watchers, _instance_of(task.partner), None, self.can_stop_work
                 )
-            elif task.spec.run_mode in ("waitForAll", "waitForActive"):
+            elif task.spec.run_mode in _WAITS:
                 self._for_wait(task)
             self._follow_scope(task)
         for task in self.plan.tasks:
@@ -189,19 +199,35 @@ class _Watches:
             after_named &= named.descendants | (named.bit if isinstance(named.type, Unwind) else 0)
         if kind.group_by != "Task" or not named or not has_named:
             task.watchers = after_named
-            task.watch = self._add(
-                task, after_named, _in_entry(task.block, has_named), task, kind.may_close_early
-            )
+            relay = self._relay_for(task)
+            direct = after_named & ~relay.watchers if relay else after_named
+            task.watch = self._add(task, direct, _in_entry(task.block, has_named), task, kind.may_leave_work)
+            if relay and relay.watch:
+                relay.watch.relays.append(task.watch)
             return
         key = _in_entry(task.block, lambda path: has_named(path) and 0)
-        task.watch = self._add(task, after_named & ~named.bit, key, task, kind.may_close_early)
+        task.watch = self._add(task, after_named & ~named.bit, key, task, kind.may_leave_work)
         before_named = upstream & (named.ancestors | named.bit) if task.ancestors & named.bit else 0
         task.marker_watch = may_pass = Watch(
-            task.watch.slot, task, _in_entry(task.block, lambda path: 0), task, kind.may_close_early
+            task.watch.slot, task, _in_entry(task.block, lambda path: 0), task, kind.may_leave_work
         )
         for earlier in self.plan.members(before_named):
             earlier.watches.append(may_pass)
         task.watchers = after_named | before_named
+
+    def _relay_for(self, task: Task) -> Task | None:
+        """The Merge that all paths pass on their way here, if its counter can stand for the work before it.
+
+        Work in a row or a nest of Merges would otherwise hold a counter for each of them.
+        """
+        arriving, named = self._arriving(task), task.named
+        merges = self.patient.get(task.block, 0)
+        relay = self._nearest(arriving[0] & merges, task) if arriving and task.bit & merges else None
+        if not relay or relay.watchers & ~task.watchers or relay.descendants & task.ancestors & self.hasty:
+            return None
+        # All the work of one of its groups must be for the same group here.
+        is_nested = named and relay.named and named.bit & (relay.named.ancestors | relay.named.bit)
+        return relay if not named or (is_nested and not relay.watchers & self.waits) else None
 
     def _sealed_off(self, task: Task) -> int:
         """The work before a Merge that fires once and that all paths pass: it has ended, or is too late."""

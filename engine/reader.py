@@ -8,19 +8,15 @@ from engine.expressions import ExpressionError
 from engine.graph import Plan, Task
 from engine.joins.block import lane_of
 from engine.ledger import Ledger
-from engine.lineage import Instance, by_order
+from engine.lineage import Instance
 from engine.places import item_label
 from engine.records import ANY_MASK, DONE, FAILED, PAGE_SIZE, QUEUED, STATUSES, WAITING, Stored
+from engine.results import Results, results_of
 from engine.values import MISSING, Json
 from engine.waiting import Explainer
 
 PAGES_AT_A_TIME = 64
 SLOWEST_SHOWN = 20
-
-
-def result_of(instance: Instance) -> Json:
-    value = instance.raw_data if instance.task.type.is_join else instance.return_data
-    return None if value is MISSING else value
 
 
 def _port(instance: Instance) -> str | None:
@@ -131,16 +127,13 @@ class Reader:
     def waiting_for(self, instance: Instance) -> dict[str, Json] | None:
         return self._explainer.explain(instance) if instance.status == WAITING else None
 
-    def results(self) -> dict[str, list[Json]]:
-        """What each task with no link out gave, in path order."""
-        results = {}
-        for task in self.plan.tasks:
-            if not task.links_out:
-                done = list(self.scan(task, 1 << DONE))
-                self.ledger.read_data(done)
-                ordered = sorted(done, key=by_order) if len(done) > 1 else done
-                results[task.name] = list(map(result_of, ordered))
-        return results
+    def results(self) -> Results:
+        return results_of(self.plan, self._done_with_data)
+
+    def _done_with_data(self, task: Task) -> list[Instance]:
+        done = list(self.scan(task, 1 << DONE))
+        self.ledger.read_data(done)
+        return done
 
     def first_failure(self) -> Instance | None:
         """Where the trouble began: the first failure that no `error` link took, or else the first of all."""

@@ -66,9 +66,27 @@ def _named_later(plan: Plan) -> list[int]:
 
 
 @remembered
+def _may_take_empty(plan: Plan) -> int:
+    return sum(
+        one.bit for one in plan.tasks if isinstance(one.type, Gatherer) and one.type.group_by != "Path"
+    )
+
+
+def passes_on(merge: Task, through: int) -> bool:
+    """Whether a marker went through the task that this Merge has a group for each instance of."""
+    kind, named = merge.type, merge.named
+    return (
+        isinstance(kind, Gatherer)
+        and kind.group_by == "Task Instance"
+        and bool(named and through & named.bit)
+    )
+
+
+@remembered
 def marker_stops(plan: Plan, origin: Task, port: str | None, through: int, is_broken: bool) -> list[Stop]:
     """Follow a marker from one port, or from all, in path order. Only broken ones matter to a wait."""
     named_later = _named_later(plan)
+    takers = -1 if is_broken else _may_take_empty(plan)
     stops: list[Stop] = []
     seen: set[Link | tuple[Task, int]] = set()
     first = [link for link in _marker_links(origin, is_broken) if port in (None, link.port)]
@@ -80,10 +98,12 @@ def marker_stops(plan: Plan, origin: Task, port: str | None, through: int, is_br
         if is_broken and task.is_wait and link not in seen and _can_take(task, origin):
             seen.add(link)
             stops.append(Stop(link, steps, through))
-        if (task, through) in seen:
+        if (task, through) in seen or not (task.bit | task.descendants) & takers:
             continue
         seen.add((task, through))
-        if isinstance(task.type, Gatherer) and _can_take(task, origin):
+        is_stop = isinstance(task.type, Gatherer) and task.bit & takers and _can_take(task, origin)
+        # A broken marker must remember the Merges that it has passed.
+        if is_stop and (is_broken or not passes_on(task, through)):
             stops.append(Stop(link, steps, through))
         else:
             onward = reversed(_marker_links(task, is_broken))

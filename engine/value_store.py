@@ -22,7 +22,15 @@ _SIZED = frozenset({str, list, dict})
 _EACH = 6
 """About the bytes of a number, or of the punctuation round any other value."""
 _FEW, _AT_ONCE = 16, 64
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=lambda _: inf).encode
+
+
+def _stand_in(value: object) -> float:
+    if value is not MISSING:
+        raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
+    return inf
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=_stand_in).encode
 
 
 @dataclass(slots=True)
@@ -94,7 +102,10 @@ class ValueStore:
 
         Also return the positions of the values that are, or hold, a stand-in.
         """
-        if _SIZED.isdisjoint(map(type, values)) or (len(values) > 1 and _weight_if_small(values)):
+        if _SIZED.isdisjoint(map(type, values)):
+            return values, []
+        sample = next(value for value in values if type(value) in _SIZED)
+        if len(values) > _FEW and self.weigh(sample) < LARGE and _weight_if_small(values):
             return values, []
         packed = [self._shrink(value, numbers)[0] if type(value) in _SIZED else value for value in values]
         return packed, [at for at, value in enumerate(values) if packed[at] is not value]

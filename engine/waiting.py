@@ -92,7 +92,7 @@ class Explainer:
     def _holders(self, watch: Watch, watchers: int, path: Node) -> Iterator[Instance]:
         key = _key(watch, path)
         for task in sorted(self.plan.members(watchers), key=lambda task: -task.rank):
-            if any(one.slot == watch.slot for one in task.watches):
+            if not watch.owner.is_wait or watch in task.watches:
                 yield from self._live_by_key(watch, task).get(key, ())
 
     def inside(self, join: Instance) -> list[Instance]:

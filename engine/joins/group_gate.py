@@ -13,6 +13,7 @@ from engine.joins.markers import Marker
 from engine.lineage import Instance, Node, Order, by_order
 from engine.outcomes import Done, Failed
 from engine.records import MERGED, WAITING
+from engine.routes import passes_on
 from engine.task_types.merge import Gatherer
 from engine.timers import after, past_deadline
 from engine.values import Json
@@ -83,12 +84,10 @@ class GroupGate(Gate):
         """A path or a marker has come to a group that may close early."""
 
     def receive(self, marker: Marker, link: Link) -> bool:
-        named = self.task.named
-        went_through = bool(named and marker.through & named.bit)
-        lands_anyway = went_through and self.kind.group_by == "Task"
-        if named and not marker.path.find(named.name) and not lands_anyway:
-            return went_through
-        self.land(self.group_of_marker(marker.path), marker)
+        if passes_on(self.task, marker.through):
+            return True
+        if not (named := self.task.named) or marker.through & named.bit or marker.path.find(named.name):
+            self.land(self.group_of_marker(marker.path), marker)
         return False
 
     def group_of_marker(self, path: Node) -> Group:

@@ -91,11 +91,11 @@ class PathMergeGate(MergeGate):
         return group.key
 
     def receive(self, marker: Marker, link: Link) -> bool:
-        if marker.cause:
-            groups = self._groups(marker.path)
-            groups.held.append(HeldMarker(self, marker))
-            self.flow.unsaved[groups] = None
-        return not marker.cause
+        """It is broken, as an empty one does not stop here."""
+        groups = self._groups(marker.path)
+        groups.held.append(HeldMarker(self, marker))
+        self.flow.unsaved[groups] = None
+        return False
 
     def let_go(self, group: Group) -> None:
         """No work is known to be for one group alone."""

@@ -39,4 +39,4 @@ class Funnel(Gatherer[FunnelConfig]):
         self.task_name = self.fixed.unwind
         self.data_path = settings.path("variable")
         self.missing_is_null = self.fixed.on_missing == "null"
-        self.may_close_early = True
+        self.may_leave_work = True

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -59,9 +60,13 @@ class Gatherer[C: Config](TaskType[C]):
     task_name: str | None
     data_path: JsonPath | None
     missing_is_null: bool
-    may_close_early: bool
-    """Whether a group can fire while work that could join it is live."""
+    may_leave_work: bool
+    """Whether a group can fire for good while work that could join it is live."""
     is_batched: bool = False
+
+    @cached_property
+    def may_close_early(self) -> bool:
+        return self.may_leave_work or self.is_batched
 
 
 class Merge(Gatherer[MergeConfig]):
@@ -95,7 +100,9 @@ class Merge(Gatherer[MergeConfig]):
             settings.paths["condition", "paths", index] for index in range(len(condition.paths))
         ]
         self.missing_is_null = fixed.on_missing == "null"
-        self.may_close_early = condition.count is not None or fixed.timeout is not None
         self.is_batched = fixed.after_count == "batch"
+        self.may_leave_work = fixed.timeout is not None or (
+            condition.count is not None and not self.is_batched
+        )
         self.count = settings.value("condition", "count")
         self.timeout = settings.value("timeout")

@@ -1,6 +1,7 @@
 """The audit trail: who did what, to what, and when."""
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from django.db import models
@@ -39,7 +40,16 @@ def _who(by: Actor) -> tuple[str, str, str]:
     if isinstance(by, User):
         return by.username, "", ""
     bearer = getattr(by, "auth", None)
-    return by.user.username, f"token {bearer.label}" if bearer else "browser", get_client_ip(by) or ""
+    address = _address(by.META.get("REMOTE_ADDR", ""), by.META.get("HTTP_X_FORWARDED_FOR", ""))
+    return by.user.username, f"token {bearer.label}" if bearer else "browser", address
+
+
+@lru_cache(maxsize=256)
+def _address(peer: str, forwarded_for: str) -> str:
+    """As the limits on signing in see it. Working that out costs more than writing the entry."""
+    request = HttpRequest()
+    request.META = {"REMOTE_ADDR": peer, "HTTP_X_FORWARDED_FOR": forwarded_for}
+    return get_client_ip(request) or ""
 
 
 def _what(target: models.Model | None) -> tuple[str, str, str]:

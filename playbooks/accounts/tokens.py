@@ -6,12 +6,13 @@ import uuid
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db import DEFAULT_DB_ALIAS, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from playbooks.accounts import audit
 from playbooks.models.accounts import Token, User
 from playbooks.runtime import database
+from playbooks.runtime.database import as_uuid
 
 PREFIX = "anb_"
 LAST_USE_PRECISION = timedelta(minutes=10)
@@ -84,9 +85,8 @@ def look_up(secret: str) -> tuple[User, Bearer] | None:
     if not rows:
         return None
     [(token_id, name, hint, playbook_id, last_use_is_stale, user_id, username, role)] = rows
-    as_uuid = Token._meta.pk.to_python
-    bearer = Bearer(as_uuid(token_id), name or hint, as_uuid(playbook_id))
+    bearer = Bearer(as_uuid(token_id), name or hint, playbook_id and as_uuid(playbook_id))
     if last_use_is_stale:
         Token.objects.filter(id=bearer.id).update(last_used_at=now)
-    fields = ["id", "username", "role", "is_active"]
-    return User.from_db(DEFAULT_DB_ALIAS, fields, [as_uuid(user_id), username, role, True]), bearer
+    fields = {"id": as_uuid(user_id), "username": username, "role": role, "is_active": True}
+    return database.as_model(User, fields), bearer

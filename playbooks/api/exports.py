@@ -12,7 +12,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 
 from engine.lineage import Instance, by_order
-from engine.reader import Reader, result_of
+from engine.reader import Reader
+from engine.results import result_of
 from engine.tables import table_lines
 from engine.values import Json, dumps
 from playbooks.accounts.access import VIEWER

@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
@@ -24,8 +23,8 @@ from playbooks.api.resources import Resource, find_playbook, no_playbook, routes
 from playbooks.api.run_shapes import RunSerializer
 from playbooks.api.serializers import JsonField, NameField, ObjectField, Serializer, read_body
 from playbooks.api.waiting import WAIT, answer, wait_of
-from playbooks.models import Version
-from playbooks.runtime import database, runs, store
+from playbooks.models import Run, Version
+from playbooks.runtime import database, runs, sharing, store
 
 ARCHIVED = "The playbook is archived. Restore it to run it."
 IDEMPOTENCY_KEY = OpenApiParameter(
@@ -93,10 +92,14 @@ class Starting(Resource):
             version, trigger = _published(id), "api" if request.auth else "manual"
         source = check_input(store.plan_of(version.id).document.inputs, source)
         key = request.META.get("HTTP_IDEMPOTENCY_KEY") or None
-        with transaction.atomic(savepoint=False):
+
+        def start() -> Run:
             run = runs.start_run(version, source, trigger, caller(request), key, given=given)
             if not run.replayed:
                 audit.record(request, "run.start", run, playbook=run.playbook_name)
+            return run
+
+        run = sharing.commit(start)
         return answer(request, run, wait, 200 if run.replayed else 201)
 
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from playbooks.models import Playbook, Run
-from playbooks.runtime import clock, messages, store
+from playbooks.runtime import clock, database, messages, store
 
 
 def has_room(playbook_id: UUID, limit: int) -> bool:
@@ -18,6 +18,29 @@ def has_room(playbook_id: UUID, limit: int) -> bool:
 def release(run: Run) -> None:
     """Give an ended run's place to the oldest in the queue."""
     _admit(run.playbook_id, None)
+
+
+def waiting_on(run_id: UUID) -> set[UUID]:
+    """The playbooks with a place that cannot come free before this run ends."""
+    found = newest = _held_above(run_id)
+    if found:
+        database.lock("children that queue")
+    while newest:
+        queued = Run.objects.filter(playbook_id__in=newest, limited=True, status="queued")
+        parents = queued.filter(parent_instance__isnull=False).values_list("parent_id", flat=True)
+        newest = set[UUID]().union(*map(_held_above, set(parents))) - found
+        found = found | newest
+    return found
+
+
+def _held_above(run_id: UUID | None) -> set[UUID]:
+    """The playbooks in which this run, and those that wait for it, hold a place."""
+    held = set()
+    while run_id and (run := store.load_run(run_id)):
+        if run.limited:
+            held.add(run.playbook_id)
+        run_id = None if run.parent_instance is None else run.parent_id
+    return held
 
 
 def _admit(playbook_id: UUID, limit: int | None) -> int:

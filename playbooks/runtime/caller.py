@@ -11,7 +11,7 @@ from django.db import connections, transaction
 
 from engine.outcomes import Failed
 from playbooks.actions.base import Later
-from playbooks.runtime import database, gil, jobs
+from playbooks.runtime import database, interpreter, jobs
 from playbooks.runtime.threadpool import ThreadPool
 
 _OUTAGE_PAUSE_SECONDS = 0.5
@@ -62,7 +62,7 @@ class Caller:
 
     def start(self, claimed: Iterable[jobs.Claimed]) -> None:
         for job in claimed:
-            gil.note_calls(len(self._in_flight))
+            interpreter.note_calls(len(self._in_flight))
             self._threads.submit(partial(self._perform, job))
 
     def _perform(self, job: jobs.Claimed) -> None:
@@ -81,7 +81,7 @@ class Caller:
     def forget(self, ids: Iterable[UUID]) -> None:
         with self._lock:
             self._in_flight.difference_update(ids)
-            gil.note_calls(len(self._in_flight))
+            interpreter.note_calls(len(self._in_flight))
             self._landed.notify_all()
 
     def write_forever(self) -> None:

@@ -9,6 +9,8 @@ from typing import Any
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, connections
+from django.db.models import Model
+from django.db.models.base import ModelState
 
 type Row = tuple[Any, ...]
 
@@ -45,6 +47,12 @@ def _run(sql: str, params: Sequence[Any]) -> tuple[list[Row], int]:
         return cursor.fetchall() if cursor.description else [], cursor.rowcount
 
 
+def lock(name: str) -> None:
+    """Keep all others who ask for this name waiting until the transaction ends, as SQLite does anyway."""
+    if is_postgres():
+        query("SELECT pg_advisory_xact_lock(hashtext(%s))", [name])
+
+
 def insert(into: str, rows: Sequence[Row], suffix: str = "") -> list[Row]:
     """Write many rows to a statement: `executemany` gives up the GIL for each, and is 40 times slower."""
     returned: list[Row] = []
@@ -72,6 +80,14 @@ def as_uuid(value: UUID | str) -> UUID:
 def as_datetime(value: datetime) -> datetime:
     """SQLite's times are in UTC, but do not say so."""
     return value if value.tzinfo else value.replace(tzinfo=UTC)
+
+
+def as_model[M: Model](model: type[M], values: dict[str, Any]) -> M:
+    """What `model.from_db` gives for these fields, in a tenth of the time."""
+    made = model.__new__(model)
+    vars(made).update(values, _state=ModelState())
+    made._state.adding, made._state.db = False, "default"
+    return made
 
 
 def for_column(moment: datetime) -> datetime | str:

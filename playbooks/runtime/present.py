@@ -11,6 +11,7 @@ from playbooks.models import Run
 from playbooks.runtime import clock, store
 lazy from engine.lineage import Instance
 lazy from engine.reader import Reader
+lazy from engine.results import Results
 
 type Shape = dict[str, Json]
 
@@ -51,12 +52,12 @@ def run(run: Run) -> Shape:
     }
 
 
-def run_with_results(found: Run, reader: Reader | None = None) -> str:
+def run_with_results(found: Run, known: Results | None = None) -> str:
     """The answer to `?wait=`, as JSON text, so that large results are written out once."""
     shape = dumps(run(found))
     if not found.ended:
         return shape
-    results = dumps((reader or store.reader_of(found)).results())
+    results = dumps(store.reader_of(found).results() if known is None else known)
     if len(results) > LIMITS.results_bytes:
         why = f"The results are past {limit_of('results_bytes')}. Export the run to get them."
         return f'{shape[:-1]},"resultsOmitted":{dumps(why)}}}'

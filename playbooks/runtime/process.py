@@ -18,7 +18,7 @@ from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 
-from playbooks.runtime import garbage, gil
+from playbooks.runtime import interpreter
 
 _FROZEN_AFTER = "8s"
 _MOST_FILES = 65_536
@@ -41,8 +41,7 @@ def lock_folder(folder: Path) -> None:
 
 
 def tune() -> None:
-    sys.setswitchinterval(gil.SHORT_SECONDS)
-    garbage.tune()
+    interpreter.tune()
     # Each call in flight, and each caller that waits, is a socket.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):

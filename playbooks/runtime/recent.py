@@ -9,7 +9,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from playbooks.models import Run
-lazy from engine.reader import Reader
+lazy from engine.results import Results
 
 SMALL_BYTES = 16 * 1024
 _KEPT = 128
@@ -23,8 +23,7 @@ class Started(NamedTuple):
 
 class Ended(NamedTuple):
     run: Run
-    reader: Reader
-    """It reads from memory alone."""
+    results: Results
 
 
 class Recent[T]:

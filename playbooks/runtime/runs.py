@@ -29,8 +29,8 @@ class Parent(NamedTuple):
     attempt: int | None
     depth: int
     """The parent's own depth."""
-    holds_place: bool = False
-    """A run that waits for the child holds a place of `maxConcurrentRuns`, so the child must not queue."""
+    must_not_queue: bool = False
+    """The place that the child would queue for may be free only once the child has ended."""
 
 
 class Named(Protocol):
@@ -58,7 +58,7 @@ def start_run(
     A key that the playbook has seen before returns the earlier run, marked `replayed`.
     """
     document = store.plan_of(version).document
-    run = Run(
+    run = store.new_run(
         playbook_id=version.playbook_id,
         version_id=version.id,
         playbook_name=document.name.replace("\0", ""),
@@ -74,7 +74,9 @@ def start_run(
     if parent:
         run.parent_id, run.parent_instance, run.parent_attempt = parent[:3]
         run.depth = parent.depth + 1
-    limit = document.max_concurrent_runs if version.number and not (parent and parent.holds_place) else None
+    limit = (
+        document.max_concurrent_runs if version.number and not (parent and parent.must_not_queue) else None
+    )
     texts = dumps(input), None if given is None else dumps(given)
 
     with transaction.atomic(savepoint=False):

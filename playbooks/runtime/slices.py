@@ -16,12 +16,10 @@ from engine.values import Json, dumps
 from playbooks.actions.base import StoredAction
 from playbooks.models import Inbox, Run
 from playbooks.models.runs import ENDED_STATUSES
-from playbooks.runtime import clock, commits, database, inbox, jobs, messages, recalls, recent, store
+from playbooks.runtime import clock, commits, database, inbox, jobs, messages, recalls, recent, sharing, store
 from playbooks.runtime.caller import Caller
 lazy from engine.conductor import Conductor
 lazy from engine.graph import Plan
-lazy from engine.reader import Reader
-lazy from engine.simulation import MemoryStore
 
 SLICE_SECONDS = 0.03
 NOT_STARTED = "{}"
@@ -48,7 +46,7 @@ class LiveRun:
         self.in_hand: list[jobs.Result] = []
         """Outcomes of this worker's own calls, for the next slice to take in besides the inbox."""
         self._is_small = texts is not None
-        plan = self._plan = store.plan_of(run.version_id)
+        plan = store.plan_of(run.version_id)
         self._calls_out, self._calls_database = _has(plan, OutsideTask), _has(plan, StoredAction)
         self._stored = store.StoredRun(run, texts)
         self._other_inputs: dict[str, Json] = {}
@@ -116,8 +114,9 @@ class LiveRun:
             jobs.store(self.run, new[count:], None)
 
         try:
-            with transaction.atomic(durable=True):
-                self._write(changes or self._flush_after(calls, withdrawn), worker, taken, store_jobs)
+            sharing.commit(
+                lambda: self._write(changes or self._flush_after(calls, withdrawn), worker, taken, store_jobs)
+            )
         except BaseException:
             if caller and mine:
                 caller.check([job.id for job in mine])
@@ -168,9 +167,7 @@ class LiveRun:
     def _keep_for_its_caller(self, whole: Changes) -> None:
         size = sum(len(page.body) for page in whole.pages) + sum(len(value.body) for value in whole.values)
         if self._is_small and size < recent.SMALL_BYTES:
-            rows = MemoryStore(self.input())
-            rows.commit(whole)
-            recent.ended.put(self.id, recent.Ended(self.run, Reader(self._plan, rows)))
+            recent.ended.put(self.id, recent.Ended(self.run, self._conductor.results()))
 
     def _plan_next_turn(self, worker: str | None, due: int | None) -> None:
         run, now = self.run, clock.now()

@@ -5,9 +5,10 @@ import threading
 from collections import OrderedDict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from uuid import UUID
+from uuid import UUID, uuid7
 
 from django.db.models import BooleanField, DateTimeField, ForeignKey, UUIDField
+from django.utils import timezone
 
 from engine.records import Page, Value
 from engine.values import Json
@@ -26,6 +27,7 @@ _plans_lock = threading.Lock()
 
 _RUN_FIELDS = Run._meta.concrete_fields
 _RUN_NAMES = [field.attname for field in _RUN_FIELDS]
+_RUN_DEFAULTS = {field.attname: field.get_default() for field in _RUN_FIELDS}
 _RUN_COLUMNS = ", ".join(f'"{field.column}"' for field in _RUN_FIELDS)
 _RUN_IDS = [field.attname for field in _RUN_FIELDS if isinstance(field, UUIDField | ForeignKey)]
 _RUN_TIMES = [field.attname for field in _RUN_FIELDS if isinstance(field, DateTimeField)]
@@ -58,8 +60,13 @@ def load_run(run_id: UUID) -> Run | None:
         values |= {name: database.as_uuid(values[name]) for name in _RUN_IDS if values[name]}
         values |= {name: database.as_datetime(values[name]) for name in _RUN_TIMES if values[name]}
         values |= {name: bool(values[name]) for name in _RUN_FLAGS}
-        return Run.from_db("default", _RUN_NAMES, list(values.values()))
+        return database.as_model(Run, values)
     return None
+
+
+def new_run(**values: object) -> Run:
+    """What `Run(**values)` gives, for `insert_run`."""
+    return database.as_model(Run, _RUN_DEFAULTS | {"id": uuid7(), "created_at": timezone.now()} | values)
 
 
 def insert_run(run: Run) -> bool:
@@ -67,14 +74,11 @@ def insert_run(run: Run) -> bool:
     values = {name: vars(run)[name] for name in _RUN_NAMES}
     values |= {name: values[name].hex for name in _RUN_IDS if values[name]}
     values |= {name: database.for_column(values[name]) for name in _RUN_TIMES if values[name]}
-    run._state.adding, run._state.db = False, "default"
     return database.execute(_INSERT_RUN, list(values.values())) == 1
 
 
 def copy_of(run: Run) -> Run:
-    copy = Run.__new__(Run)
-    vars(copy).update(vars(run))
-    return copy
+    return database.as_model(Run, vars(run))
 
 
 def reader_of(run: Run) -> Reader:

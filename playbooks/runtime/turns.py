@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from playbooks.models import Run
-from playbooks.runtime import clock, database, garbage, gil, jobs, slices
+from playbooks.runtime import clock, database, interpreter, jobs, slices
 from playbooks.runtime.caller import Caller
 from playbooks.runtime.messages import Courier
 
@@ -81,8 +81,7 @@ class Turns:
             elif self._caller:
                 self._caller.settle(results)
         if after and after.has_more:
-            gil.note_busy_run()
-            garbage.note_busy_run()
+            interpreter.note_busy_run()
         # To the back of the queue, so that runs take turns.
         if again or (after and after.has_more):
             self.look(run_id)

@@ -10,7 +10,8 @@ from functools import partial
 from io import BytesIO
 from typing import Any
 
-from django.core.handlers.wsgi import WSGIHandler
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+from django.db import connection
 from django.http import HttpResponse, HttpResponseBase
 
 from playbooks.server import threads, waiting
@@ -42,13 +43,13 @@ class WsgiBridge:
         await send({"type": "http.response.body", "body": content})
 
     def _respond(self, scope: Scope, body: bytes) -> tuple[HttpResponseBase, Headers]:
-        sent: list[tuple[str, str]] = []
-        response = self._handler(_environment(scope, body), lambda _, headers: sent.extend(headers))  # type: ignore[arg-type]
-        if not response.streaming:
-            response.close()
+        # Of all that Django's signals do round each request, this is what matters here.
+        connection.close_if_unusable_or_obsolete()
+        response = self._handler.get_response(WSGIRequest(_environment(scope, body)))
+        cookies = [("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values()]
         return response, [
             (name.encode("latin-1"), value.strip().encode("latin-1"))
-            for name, value in sent
+            for name, value in (*response.items(), *cookies)
             if name != "Content-Length" or response.streaming
         ]
 

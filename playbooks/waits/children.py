@@ -15,7 +15,7 @@ from playbooks.actions.base import RunContext
 from playbooks.limits import LIMITS, limit_of
 from playbooks.models import Playbook, Run, Version
 from playbooks.models.runs import LIVE_STATUSES
-from playbooks.runtime import database, inbox, runs, store
+from playbooks.runtime import admission, database, inbox, runs, store
 from playbooks.waits import launching
 from playbooks.waits.launching import CannotStart
 from playbooks.waits.unfinished import Unfinished
@@ -58,8 +58,7 @@ def start(calls: list[Call], run: RunContext) -> list[Outcome]:
     if run.depth >= LIMITS.playbook_depth:
         too_deep = Failed(f"Playbooks call each other deeper than {limit_of('playbook_depth')}.", final=True)
         return [too_deep] * len(calls)
-    line = list(lineage(run.id))
-    holds_place, unfinished = any(above.limited for above in line), Unfinished(line[0])
+    unfinished, waiting = Unfinished(next(lineage(run.id))), admission.waiting_on(run.id)
 
     @cache
     def version_of(reference: str, number: int | None) -> Version:
@@ -73,7 +72,9 @@ def start(calls: list[Call], run: RunContext) -> list[Outcome]:
         except CannotStart as error:
             return Failed(str(error))
         if call.payload["wait"]:
-            parent = runs.Parent(run.id, call.instance, call.attempt, run.depth, holds_place)
+            parent = runs.Parent(
+                run.id, call.instance, call.attempt, run.depth, version.playbook_id in waiting
+            )
         else:
             parent = runs.Parent(run.id, None, None, run.depth)
         child = runs.start_run(version, input, "playbook", parent=parent, rerun_of=earlier)

@@ -78,8 +78,9 @@ class Record:
     def account(self) -> dict[str, Json]:
         """The `waitingFor` of its arrivals."""
         missing, expected = self.missing(), len(self.required.listed)
+        here = f"{self.arrived:,} of {expected:,} here for {self.name}"
         return {
-            "summary": f"{self.arrived:,} of {expected:,} here for {self.name}; waiting for {listed(missing)}.",
+            "summary": f"{here}; waiting for {listed(missing)}.",
             "arrived": self.arrived,
             "expected": expected,
             "missing": missing[:1000],

@@ -9,16 +9,10 @@ from engine.values import MISSING, Json, dumps
 from playbooks.runtime import database
 from playbooks.waits.record import Arrival, Record, merge_ids
 
-_LOCK = 0x436F7272
-
 
 def lock() -> None:
-    """Hold all records until the transaction ends, as SQLite does anyway.
-
-    A commit may bring arrivals for any records in any order, so a lock for each would deadlock.
-    """
-    if database.is_postgres():
-        database.query(f"SELECT pg_advisory_xact_lock({_LOCK})")
+    """A commit may bring arrivals for any records in any order, so a lock for each would deadlock."""
+    database.lock("correlations")
 
 
 def _select(sql: str, keys: Collection[str]) -> Iterator[database.Row]:
@@ -41,12 +35,10 @@ _CHANGING = ", ".join(f"{name} = excluded.{name}" for name in ("arrived", "statu
 
 
 def load(keys: Collection[str]) -> dict[str, Record]:
-    select = f'SELECT settled IS NOT NULL, {_RECORD_COLUMNS} FROM playbooks_correlation WHERE "key" IN ?'
+    select = f'SELECT {_RECORD_COLUMNS}, settled IS NOT NULL FROM playbooks_correlation WHERE "key" IN ?'
     return {
-        key: Record(
-            key, json.loads(domain), json.loads(task_id), _hex(run), merge_ids(required), *rest, bool(settled)
-        )
-        for settled, key, domain, task_id, run, required, *rest in _select(select, keys)
+        key: Record(key, json.loads(domain), json.loads(task_id), _hex(run), merge_ids(required), *rest)
+        for key, domain, task_id, run, required, *rest in _select(select, keys)
     }
 
 

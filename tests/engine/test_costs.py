@@ -65,6 +65,8 @@ WORK = {
     "Merges by Task": lambda size: simulate(row(size, pair("Task")), {}),
     "races": lambda size: simulate(row(size, pair("Playbook Instance", count=1, afterCount="cancel")), {}),
     "failures": lambda size: simulate(row(size, pair("Task Instance", "fail", onFailure="continue")), {}),
+    "Merges by Path": lambda size: simulate(row(size, pair("Path", paths=["$.Start.status"])), {}),
+    "batches": lambda size: simulate(row(size, pair("Playbook Instance", count=2, afterCount="batch")), {}),
     "many failures that many wait for": lambda size: two_lists(size, "fail"),
     "what each waits for": all_that_wait,
 }

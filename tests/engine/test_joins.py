@@ -4,7 +4,7 @@ import pytest
 
 from engine.conductor import Conductor
 from engine.outcomes import Done, Failed
-from engine.simulation import simulate
+from engine.simulation import EPOCH, simulate
 from tests.engine.building import counts, instances, plan, run
 from tests.support.documents import merge, task
 
@@ -220,3 +220,34 @@ def test_a_join_past_its_deadline_stops_its_block_and_no_merge_takes_the_rest_fo
     assert counts(result, "Work") == {"done": 1, "cancelled": 1}
     assert counts(result, "Join") == {"done": 1, "failed": 1}
     assert (result.status, counts(result, "Outside")) == ("failed", {"failed": 1})
+
+
+def test_a_merge_that_fires_early_between_two_others_holds_the_last_no_longer(seed):
+    result = run(
+        EACH,
+        task("Item"),
+        WORK,
+        merge("Own", ITEM, "Task Instance", taskName="Item"),
+        merge("First", ITEM, "Task Instance", taskName="Each", count=1),
+        merge("All", "$.First.rawData"),
+        input=[1, 60],
+        outside=after_its_value,
+        seed=seed,
+    )
+    (gathered,) = instances(result, "All", "done")
+    assert (gathered["rawData"], gathered["finishedAt"] - EPOCH) == ([[1]], 1000)
+
+
+def test_a_merge_names_the_work_that_it_waits_for_through_another(seed):
+    inner = merge("Own", ITEM, "Task Instance", taskName="Item")
+    tasks = EACH, task("Item"), WORK, inner, merge("All", "$.Own.rawData")
+    result = run(*tasks, input=[1, 60], outside=after_its_value, seed=seed, until=2)
+    (waiting,) = instances(result, "All")
+    assert waiting["waitingFor"]["summary"] == "1 here; 1 running in “Work” (Each [1])"
+
+
+def test_the_time_after_a_wait_is_when_its_last_path_came(seed):
+    both = task("Both", "set", value="{{ now() }}", runMode="waitForAll")
+    tasks = task("Slow", "delay", seconds=600), task("Later", "set", value="{{ now() }}"), both
+    results = run(*tasks, links="Start>Both, Start>Slow>Both, Slow>Later", seed=seed).reader.results()
+    assert results["Both"] == results["Later"]

@@ -29,6 +29,14 @@ def test_a_large_value_is_stored_once_however_many_instances_hold_it():
     assert gathered[0]["DataSource"] == source
 
 
+def test_a_small_value_that_holds_a_large_one_needs_no_row_of_its_own():
+    source = {"items": list(range(200)), "large": "text " * 500}
+    pair = task("Pair", "set", value=[{"all": "{{ $.DataSource.large }}"}, "{{ $.Each.returnData }}"])
+    result = run(EACH, pair, input=source)
+    assert result.summary["values"] == 2
+    assert result.reader.results()["Pair"] == [[{"all": source["large"]}, n] for n in range(200)]
+
+
 def test_data_that_looks_like_a_stand_in_stays_as_it_is():
     items = [
         "NaN",

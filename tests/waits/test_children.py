@@ -1,4 +1,6 @@
-from tests.support.documents import task
+import pytest
+
+from tests.support.documents import delay, playbook, task
 from tests.support.http_mock import Answer, HttpMock
 from tests.support.server import eventually
 from tests.waits.helpers import chain, echo, instances, only, refusal, runs_of, start_waiting, status, unique
@@ -75,9 +77,25 @@ def test_recursion_stops_at_the_limit_and_never_queues_behind_itself(api):
     assert len(runs_of(api, playbook)) == 5
 
 
-def test_children_keep_to_their_own_limit_on_runs_at_once(api):
+def test_playbooks_that_call_each_other_do_not_queue_for_ever(api):
+    names = [unique("one"), unique("other")]
+
+    def one_side(name, other):
+        first = task("First", "condition", cases=[{"port": "yes", "when": "{{ $.DataSource.first }}"}])
+        call = task("Call", "playbook", playbook=other, input={"first": False})
+        links = "Start>First:yes>Wait>Call"
+        return playbook(first, delay(0.5), call, links=links, name=name, maxConcurrentRuns=1)
+
+    published = [api.publish(one_side(*pair)) for pair in (names, names[::-1])]
+    started = [api.run(one, {"first": True}, wait=0) for one in published]
+    assert [api.wait(run, 30)["status"] for run in started] == ["succeeded"] * 2
+
+
+@pytest.mark.parametrize("of_parent", [{}, {"maxConcurrentRuns": 5}])
+def test_children_keep_to_their_own_limit_on_runs_at_once(api, of_parent):
     child = api.publish(chain(SLOW, maxConcurrentRuns=2))
-    run = start_waiting(api, api.publish(calling(child, task("Each", "unwind", items=[1, 2, 3, 4, 5]))))
+    parent = calling(child, task("Each", "unwind", items=[1, 2, 3, 4, 5])) | of_parent
+    run = start_waiting(api, api.publish(parent))
     assert [one["status"] for one in runs_of(api, child)].count("queued") == 3
     api.post(f"/api/runs/{run['id']}/cancel/")
     eventually(lambda: {one["status"] for one in runs_of(api, child)} == {"cancelled"})
