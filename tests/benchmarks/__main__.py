@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-PARTS = ("joins", "calls", "features", "editor", "pages", "cluster")
+PARTS = ("joins", "calls", "playbooks", "interfaces", "editor", "pages", "cluster")
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

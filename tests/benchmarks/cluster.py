@@ -1,9 +1,8 @@
-"""The runtime under load: a cluster's rate and its database's work, fairness, and runs that wait."""
+"""The runtime under load: a cluster's rate and its database's work, and runs that wait."""
 
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from statistics import median
 
 import psutil
 import psycopg
@@ -63,16 +62,6 @@ def rates():
             rate(cluster, playbook, 2000, 200)
 
 
-def fairness(items=1_000_000):
-    with fresh_server() as server:
-        playbook = server.api.publish(fan_out(double()))
-        large, times = server.api.run(playbook, {"items": list(range(items))}, wait=0), []
-        while not server.api.get(f"/api/runs/{large['id']}/")["finishedAt"]:
-            times.append(1000 * seconds(lambda: finished(server.api, playbook, {"items": [1]}), 1))
-            time.sleep(0.05)
-        print(f"A small run beside {items:,} items: median {median(times):.0f} ms, worst {max(times):.0f} ms")
-
-
 def waiting(count=100_000):
     with fresh_server() as server, ThreadPoolExecutor(CLIENTS) as clients:
         playbook = server.api.publish(chain(delay(86400)))
@@ -96,5 +85,4 @@ def waiting(count=100_000):
 def main():
     print()
     rates()
-    fairness()
     waiting()

@@ -3,7 +3,7 @@
 from statistics import median
 
 from tests.benchmarks.pages import _WHEN_SHOWN, times_to_show
-from tests.benchmarks.timing import fresh_server, heading, row
+from tests.benchmarks.timing import duration, fresh_server, row
 from tests.support.browser import chromium, new_context, sign_in
 from tests.support.documents import playbook, task
 from tests.support.editor import Editor
@@ -75,9 +75,12 @@ def main():
             return [milliseconds / 1000 for milliseconds in times_to_show(page, paths, TASK)]
 
         editors = [create(grid(size)) for size in SIZES]
-        heading("The editor, by tasks", SIZES, "growth")
-        row("open", times_to_open(editors))
-        row("open and lay out", times_to_open([create(grid(size, placed=False)) for size in SIZES]))
+        row(f"\n{'The editor, by tasks':<52}", *(f"{size:,}" for size in SIZES))
+        row("open", *map(duration, times_to_open(editors)))
+        row(
+            "open and lay out",
+            *map(duration, times_to_open([create(grid(size, placed=False)) for size in SIZES])),
+        )
         for label, whole in (("frames a second in a drag", False), ("the same, zoomed out", True)):
             rates = (median(frames_a_second(editor, whole) for _ in range(3)) for editor in editors)
             print(f"{label:<52}" + "".join(f"{rate:>12.0f}" for rate in rates), flush=True)

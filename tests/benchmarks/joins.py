@@ -3,8 +3,19 @@
 import sqlite3
 import uuid
 from contextlib import closing
+from functools import partial
+from statistics import median
 
-from tests.benchmarks.timing import finished, fresh_server, heading, megabytes_in_use, row, seconds
+from tests.benchmarks.timing import (
+    duration,
+    finished,
+    fresh_server,
+    peak_megabytes,
+    row,
+    seconds,
+    seconds_and_megabytes,
+    until_quiet,
+)
 from tests.support.documents import merge, playbook, task
 
 SIZES = (1000, 10_000, 100_000)
@@ -12,6 +23,7 @@ DOUBLED = "$.Double.returnData"
 
 EACH = task("Each", "unwind", items="{{ $.DataSource.items }}")
 DOUBLE = task("Double", "set", value="{{ $.Each.returnData * 2 }}")
+DOUBLE_INDEX = task("Double", "set", value="{{ $.Each.index * 2 }}")
 ALL = merge("All", DOUBLED)
 SPLIT, JOIN = task("Split", "split"), task("Join", "join", split="Split", dataJsonPath=DOUBLED)
 FAN_OUT = playbook(EACH, DOUBLE, ALL)
@@ -58,6 +70,15 @@ SHAPES = {
         flat,
     ),
     "Merge with a timeout": (playbook(EACH, DOUBLE, merge("All", DOUBLED, timeout=600)), flat),
+    "A Merge for each item": (
+        playbook(
+            EACH,
+            DOUBLE,
+            merge("Own", DOUBLED, "Task Instance", taskName="Double"),
+            merge("All", "$.Own.rawData"),
+        ),
+        flat,
+    ),
     "Wait for All for each item": (
         playbook(
             EACH,
@@ -91,10 +112,14 @@ SHAPES = {
         ),
         lambda size: size - 1,
     ),
+    "Merge by Path, in pairs": (
+        playbook(EACH, DOUBLE_INDEX, merge("Pair", DOUBLED, "Path", paths=["$.Each.returnData.task"])),
+        in_pairs,
+    ),
     "Correlate, in pairs": (
         playbook(
             EACH,
-            task("Double", "set", value="{{ $.Each.index * 2 }}"),
+            DOUBLE_INDEX,
             task(
                 "Pair",
                 "correlate",
@@ -108,6 +133,15 @@ SHAPES = {
         in_pairs,
     ),
 }
+TWINS = {
+    "Wait for All for each item": "A Merge for each item",
+    "Funnel": "Merge",
+    "One block round the items": "Merge",
+    "A block for each item": "A Merge for each item",
+    "A round of a loop for each item": "A Merge for each item",
+    "Correlate, in pairs": "Merge by Path, in pairs",
+}
+"""For each of the other joins, the Merge that fires as often, on as many paths."""
 
 
 def instances_of(run):
@@ -122,44 +156,60 @@ def stored_bytes(server, run):
         return sum(database.execute(total.format(table), key).fetchone()[0] for table in ("page", "value"))
 
 
-def time_shape(document, make_input):
-    """The time for each size, then the time and the bytes for each instance of the largest."""
-    with fresh_server() as server:
-        published, runs = server.api.publish(document), []
-        finished(server.api, published, make_input(100))
+def time_in_turn(server, size, rounds):
+    """Each shape has its turn in each round, so that a drift in the machine's speed touches them alike."""
+    times = {name: [] for name in SHAPES}
+    published = {name: server.api.publish(document) for name, (document, _) in SHAPES.items()}
+    for _ in range(rounds):
+        for name, (_, make_input) in SHAPES.items():
+            input = make_input(size)
+            if size == SIZES[-1]:
+                until_quiet(server)
+            times[name].append(seconds(partial(finished, server.api, published[name], input), 1))
+    return {name: median(taken) for name, taken in times.items()}
 
-        def timed(size):
-            inputs = [make_input(size) for _ in range(3)]
-            return seconds(lambda: runs.append(finished(server.api, published, inputs.pop())))
 
-        times = list(map(timed, SIZES))
-        count = instances_of(runs[-1])
-        return times, times[-1] / count, stored_bytes(server, runs[-1]) / count
+def room_taken(server, document, input):
+    """The megabytes of memory, and the bytes stored for each instance."""
+    published, runs = server.api.publish(document), []
+    _, megabytes = seconds_and_megabytes(
+        server, lambda: runs.append(finished(server.api, published, input)), 1
+    )
+    return megabytes, stored_bytes(server, runs[0]) / instances_of(runs[0])
 
 
 def a_million():
     with fresh_server() as server:
-        api, peak, waits = server.api, 0, []
+        api, waits = server.api, []
         published = api.publish(FAN_OUT)
         run = api.run(published, flat(1_000_000), wait=0)
 
         def follow():
-            nonlocal peak
-            while api.get(f"/api/runs/{run['id']}/")["status"] == "running":
+            while api.wait(run, 0.05)["status"] == "running":
                 waits.append(seconds(lambda: finished(api, published, flat(5)), tries=1))
-                peak = max(peak, megabytes_in_use(server))
-                api.wait(run, 0.2)
 
         took = seconds(follow, tries=1)
         assert api.get(f"/api/runs/{run['id']}/")["counts"]["Double"] == {"done": 1_000_000}
-        print(f"\n1,000,000 items: {took:.1f} s in {peak:,.0f} MB; small runs beside: {max(waits):.2f} s")
+        print(
+            f"\n1,000,000 items: {duration(took)} in {peak_megabytes(server):,.0f} MB."
+            f" Small runs beside: median {duration(median(waits))}, worst {duration(max(waits))}"
+        )
 
 
 def main():
-    heading("Items, through REST", SIZES, "growth", "vs Merge", "µs/inst.", "bytes/inst.")
-    base = None
-    for name, shape in SHAPES.items():
-        times, each, size = time_shape(*shape)
-        base = base or times[-1]
-        row(name, times, f"{times[-1] / base:.1f}x", f"{1e6 * each:.1f}", f"{size:.0f}")
+    sizes = (f"{size:,}" for size in SIZES)
+    row(f"\n{'Items':<52}", *sizes, "growth", "vs twin", "vs Merge", "MB", "ten times", "bytes/inst.")
+    with fresh_server() as server:
+        tiny, small, large = (time_in_turn(server, size, 5 if size < SIZES[-1] else 3) for size in SIZES)
+        for name, (document, make_input) in SHAPES.items():
+            (less, _), (more, stored) = (room_taken(server, document, make_input(size)) for size in SIZES[1:])
+            ratios = (
+                large[name] / other for other in (small[name], large[TWINS.get(name, name)], large["Merge"])
+            )
+            row(
+                name,
+                *(duration(times[name]) for times in (tiny, small, large)),
+                *(f"{ratio:.1f}x" for ratio in ratios),
+                *(f"{figure:.0f}" for figure in (less, more, stored)),
+            )
     a_million()
