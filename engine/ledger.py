@@ -9,7 +9,7 @@ from engine.graph import Plan, Task
 from engine.lineage import Given, Instance, Node, Order
 from engine.pages import StoredInput, StoredInstance, StoredItem, read_page, write_page
 from engine.records import ANY_MASK, LIVE_MASK, PAGE_SIZE, STATUSES, UNSENT_MASK, WAITING, Page, Stored
-from engine.value_store import INPUT, ValueStore, unread_in
+from engine.value_store import ValueStore, unread_in
 from engine.values import Json
 
 READ_AHEAD = 16
@@ -56,7 +56,7 @@ class Ledger:
         """Instances that changed. Those made since the last commit need not be in it."""
 
     def begin(self, input: Json, given: dict[str, Json] | None) -> None:
-        self.values.remember(INPUT, input)
+        self.values.remember_input(input)
         self.given = self.values.store(given) if given else None
         self.root = Given(DATA_SOURCE, input, given)
 

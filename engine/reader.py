@@ -9,6 +9,7 @@ from engine.graph import Plan, Task
 from engine.joins.block import lane_of
 from engine.ledger import Ledger
 from engine.lineage import Instance
+from engine.pages import read_times
 from engine.places import item_label
 from engine.records import ANY_MASK, DONE, FAILED, PAGE_SIZE, QUEUED, STATUSES, WAITING, Stored
 from engine.results import Results, results_of
@@ -128,9 +129,9 @@ class Reader:
         return self._explainer.explain(instance) if instance.status == WAITING else None
 
     def results(self) -> Results:
-        return results_of(self.plan, self._done_with_data)
+        return results_of(self.plan, self.done_with_data)
 
-    def _done_with_data(self, task: Task) -> list[Instance]:
+    def done_with_data(self, task: Task) -> list[Instance]:
         done = list(self.scan(task, 1 << DONE))
         self.ledger.read_data(done)
         return done
@@ -141,28 +142,24 @@ class Reader:
         return min(filter(None, first), key=lambda one: "error" in one.task.by_port, default=None)
 
     def timeline(self) -> list[dict[str, Json]]:
-        rows = []
-        for task in self.plan.order:
-            if instances := list(self.scan(task)):
-                now = self.summary["now"]
-                slowest = nlargest(
-                    SLOWEST_SHOWN, instances, key=lambda one: (one.finished or now) - one.started
-                )
-                ends = [one.finished for one in instances]
-                rows.append(
-                    {
-                        "task": task.name,
-                        "startedAt": min(one.started for one in instances),
-                        "finishedAt": max(ends) if all(ends) else None,
-                        "count": len(instances),
-                        "busyMs": self.ledger.busy[task.name],
-                        "slowest": [
-                            {"id": one.id, "startedAt": one.started, "finishedAt": one.finished or None}
-                            for one in slowest
-                        ],
-                    }
-                )
+        rows = [self._times_of(task) for task in self.plan.order if self.ledger.counts.get(task.name)]
         return sorted(rows, key=lambda row: row["startedAt"])
+
+    def _times_of(self, task: Task) -> dict[str, Json]:
+        now = self.summary["now"]
+        spans = [span for page in self.stored.pages(task.index, ANY_MASK) for span in read_times(page, task)]
+        slowest = nlargest(SLOWEST_SHOWN, spans, key=lambda span: (span[2] or now) - span[1])
+        ends = [finished for _, _, finished in spans]
+        return {
+            "task": task.name,
+            "startedAt": min(started for _, started, _ in spans),
+            "finishedAt": max(ends) if all(ends) else None,
+            "count": len(spans),
+            "busyMs": self.ledger.busy[task.name],
+            "slowest": [
+                {"id": id, "startedAt": start, "finishedAt": end or None} for id, start, end in slowest
+            ],
+        }
 
     def board(self, split_name: str, after: int | None = None, limit: int = 50) -> list[dict[str, Json]]:
         """Each entry of a block, with the state of its lanes. `after` is the `join` of the last one seen."""

@@ -1,4 +1,4 @@
-"""What a run gives its caller."""
+"""What a run gives its caller: the results of each task that has no link out."""
 
 from collections.abc import Callable
 
@@ -9,16 +9,15 @@ from engine.values import MISSING, Json
 type Results = dict[str, list[Json]]
 
 
-def result_of(instance: Instance) -> Json:
+def _result_of(instance: Instance) -> Json:
     value = instance.raw_data if instance.task.type.is_join else instance.return_data
     return None if value is MISSING else value
 
 
+def in_path_order(done: list[Instance]) -> list[Json]:
+    """What these gave. Unlike the order of their numbers, this one does not depend on timing."""
+    return list(map(_result_of, sorted(done, key=by_order) if len(done) > 1 else done))
+
+
 def results_of(plan: Plan, done_of: Callable[[Task], list[Instance]]) -> Results:
-    """What each task with no link out gave, in path order."""
-    results = {}
-    for task in plan.tasks:
-        if not task.links_out:
-            done = done_of(task)
-            results[task.name] = list(map(result_of, sorted(done, key=by_order) if len(done) > 1 else done))
-    return results
+    return {task.name: in_path_order(done_of(task)) for task in plan.tasks if not task.links_out}

@@ -17,6 +17,7 @@ from engine.expressions import (
     compile_template,
     is_template,
 )
+from engine.expressions.bounds import check_size
 from engine.values import MISSING, Json
 
 if TYPE_CHECKING:
@@ -204,7 +205,7 @@ class Settings[C: Config]:
         if not self.templates:
             return self.fixed
         try:
-            return self.model.model_validate(self.render_json(data))
+            return self.model.model_validate(check_size(self.render_json(data)))
         except ValidationError as error:
             raise _misfit(error) from None
 

@@ -7,20 +7,18 @@ the next of them and Infinity for no value. Users' data can hold neither.
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 from math import inf, nan
 
 from engine.records import Stored, Value
 from engine.values import MISSING, Json
+from engine.weights import EACH, weight
 
 LARGE = 1024
 """About the bytes from which a value gets a row of its own."""
 INPUT = 0
-"""The number of the run's input, which the runtime stores."""
+"""The number of the run's input, which the runtime stores. Its members are -1, -2 and so on."""
 
 _SIZED = frozenset({str, list, dict})
-_EACH = 6
-"""About the bytes of a number, or of the punctuation round any other value."""
 _FEW, _AT_ONCE = 16, 64
 
 
@@ -65,21 +63,10 @@ def unread_in(content: Json) -> Iterator[int]:
             yield from unread_in(part)
 
 
-def _weight_if_small(values: list[Json]) -> int | None:
-    """What these weigh together, unless they are large on average. A level at a time is far the quicker."""
-    most, size, level = LARGE * len(values), 0, values
-    while level:
-        kinds = set(map(type, level))
-        size += _EACH * len(level)
-        if str in kinds:
-            size += sum(map(len, level if len(kinds) == 1 else [one for one in level if type(one) is str]))
-        lists = [one for one in level if type(one) is list] if list in kinds else ()
-        dicts = [one for one in level if type(one) is dict] if dict in kinds else ()
-        if size + _EACH * (sum(map(len, lists)) + sum(map(len, dicts))) >= most:
-            return None
-        size += sum(map(len, chain.from_iterable(dicts)))
-        level = [*chain.from_iterable(lists), *chain.from_iterable(map(dict.values, dicts))]
-    return size
+def _weight_if_small(values: list[Json]) -> int:
+    """What these weigh together, or 0 if they are large on average."""
+    most = LARGE * len(values)
+    return size if (size := weight(values, most)) <= most else 0
 
 
 class ValueStore:
@@ -92,7 +79,18 @@ class ValueStore:
         """By identity. Keeping each value in `_values` keeps its identity its own."""
         self._sizes: dict[int, int] = {}
 
-    def remember(self, number: int, value: Json, size: int = LARGE) -> None:
+    def remember_input(self, input: Json) -> None:
+        """A member that is most of the input is read from there, rather than stored again."""
+        members = [*input.values()] if type(input) is dict and len(input) <= _AT_ONCE else []
+        weights = [weight([member]) for member in members]
+        whole = sum(weights) or weight([input])
+        self._remember(INPUT, input, whole)
+        for position, (member, size) in enumerate(zip(members, weights, strict=True), 1):
+            self._values[-position] = member
+            if size >= max(LARGE, whole / 2):
+                self._remember(-position, member, size)
+
+    def _remember(self, number: int, value: Json, size: int) -> None:
         self._values[number], self._sizes[number] = value, max(size, LARGE)
         if type(value) in _SIZED and value:
             self._numbers[id(value)] = number
@@ -120,7 +118,7 @@ class ValueStore:
         if number is None:
             first = len(numbers)
             if type(value) is str:
-                content, size, written = value, len(value) + _EACH, len(value) + _EACH
+                content, size, written = value, len(value) + EACH, len(value) + EACH
             else:
                 content, size, written = self._shrink_parts(value, numbers)
             if written < LARGE:
@@ -128,12 +126,12 @@ class ValueStore:
             number = self._add(value, encode(content, numbers[first:]), size)
             del numbers[first:]
         numbers.append(number)
-        return nan, self._sizes[number], _EACH
+        return nan, self._sizes[number], EACH
 
     def _shrink_parts(self, value: Json, numbers: list[int]) -> tuple[Json, int, int]:
         is_dict, held = type(value) is dict, len(numbers)
         parts = [*(value.values() if is_dict else value)]
-        size, saved = _EACH + (sum(map(len, value)) if is_dict else 0), 0
+        size, saved = EACH + (sum(map(len, value)) if is_dict else 0), 0
         for first in range(0, len(parts), _AT_ONCE):
             some = parts[first : first + _AT_ONCE]
             if len(some) > _FEW and (together := _weight_if_small(some)):
@@ -141,14 +139,14 @@ class ValueStore:
                 continue
             for at, part in enumerate(some, first):
                 kind = type(part)
-                if kind is str and len(part) < LARGE - _EACH:
-                    size += len(part) + _EACH
+                if kind is str and len(part) < LARGE - EACH:
+                    size += len(part) + EACH
                 elif kind in _SIZED and part:
-                    parts[at], weight, written = self._shrink(part, numbers)
-                    size += weight
-                    saved += weight - written
+                    parts[at], whole, written = self._shrink(part, numbers)
+                    size += whole
+                    saved += whole - written
                 else:
-                    size += _EACH
+                    size += EACH
         if len(numbers) == held:
             return value, size, size
         return dict(zip(value, parts, strict=True)) if is_dict else parts, size, size - saved
@@ -160,7 +158,7 @@ class ValueStore:
     def _add(self, value: Json, text: str, size: int) -> int:
         self.count += 1
         self.unsaved.append(Value(self.count, text))
-        self.remember(self.count, value, size)
+        self._remember(self.count, value, size)
         return self.count
 
     def get(self, number: int) -> Json:
@@ -182,8 +180,8 @@ class ValueStore:
         texts: dict[int, str] = {}
         wanted = set(numbers)
         while wanted := {number for number in wanted if number not in self._values and number not in texts}:
-            if INPUT in wanted:
-                self.remember(INPUT, self.stored.input())
+            if min(wanted) <= INPUT and INPUT not in self._values:
+                self.remember_input(self.stored.input())
                 continue
             found = dict(self.stored.values(wanted))
             if len(found) < len(wanted):
@@ -191,5 +189,5 @@ class ValueStore:
             texts |= found
             wanted = {number for text in found.values() for number in references(text)}
         for number, text in sorted(texts.items()):
-            size = len(text) + sum(map(self._sizes.__getitem__, references(text)))
-            self.remember(number, decode(text, self._values.__getitem__), size)
+            size = len(text) + sum(self._sizes.get(held, LARGE) for held in references(text))
+            self._remember(number, decode(text, self._values.__getitem__), size)

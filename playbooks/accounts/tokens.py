@@ -37,7 +37,7 @@ class Bearer:
 
 def digest_of(secret: str) -> str:
     # 256 random bits need no slow hash.
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 @transaction.atomic

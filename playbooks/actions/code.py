@@ -88,6 +88,7 @@ class Code(Action[CodeConfig]):
 
 
 def _read(wanted: Wanted, context: CallContext) -> Json:
-    instance = reader_of(Run.objects.get(id=context.run_id)).get(context.instance)
+    reader = reader_of(Run.objects.get(id=context.run_id))
+    instance = reader.get(context.instance)
     assert instance, "A call goes out only after the commit of its instance."
     return select(wanted, instance)

@@ -5,9 +5,11 @@ import datetime
 import decimal
 import math
 import os
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache
+from importlib.util import find_spec
 
 from pydantic_monty import (
     Monty,
@@ -52,6 +54,9 @@ class _Output:
 
 @cache
 def _pool() -> Monty:
+    # Monty imports this at each call if it can, and looking for it on disk is a fifth of the call's cost.
+    if not find_spec("opentelemetry"):
+        sys.modules["opentelemetry"] = None  # type: ignore[assignment]
     pool = Monty(min_processes=0, max_processes=_PROCESSES).__enter__()
     atexit.register(pool.__exit__, None, None, None)
     return pool

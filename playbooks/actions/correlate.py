@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import Field, field_validator
 
 from engine.expressions import ExpressionError, JsonPath, PlaybookData, to_text
+from engine.expressions.bounds import check_size
 from engine.outcomes import Outcome
 from engine.records import Call
 from engine.task_types.base import Config, Widget
@@ -118,7 +119,7 @@ def _find_id(path: JsonPath, data: PlaybookData, what: str) -> str:
 
 def _find_element(path: JsonPath, data: PlaybookData) -> Json:
     if (value := path.find(data)) is not MISSING:
-        return value
+        return check_size(value)
     if path.looks_mistyped(data):
         raise ExpressionError(path.explain(data))
     return None

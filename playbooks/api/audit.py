@@ -1,8 +1,6 @@
 """The audit trail, for admins. Nothing in the API changes it."""
 
-import json
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -15,8 +13,7 @@ from rest_framework.request import Request
 
 from playbooks.accounts import audit
 from playbooks.accounts.access import ADMIN
-from playbooks.api.exports import CONTENT_TYPES
-from playbooks.api.files import attachment
+from playbooks.api.downloads import CONTENT_TYPES, download, json_list
 from playbooks.api.resources import routes
 from playbooks.api.serializers import JsonTextField, Serializer, read_query
 from playbooks.models import AuditEntry
@@ -86,31 +83,18 @@ class AuditViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[AuditEntry]):
     def export(self, request: Request) -> StreamingHttpResponse:
         kind = read_query(AuditExportSerializer, request)["format"]
         audit.record(request, "audit.export", format=kind)
-        pages = _pages(self.filter_queryset(self.get_queryset()))
-        parts = _as_csv(pages) if kind == "csv" else _as_json(pages)
-        return StreamingHttpResponse(
-            parts, content_type=CONTENT_TYPES[kind], headers=attachment("audit", kind)
-        )
+        entries = _in_turn(self.filter_queryset(self.get_queryset()))
+        columns = list(AuditEntrySerializer().fields)
+        return download("audit", kind, table_lines(columns, entries) if kind == "csv" else json_list(entries))
 
 
-def _pages(entries: QuerySet[AuditEntry]) -> Iterator[list[Any]]:
+def _in_turn(entries: QuerySet[AuditEntry]) -> Iterator[Any]:
     """A query for each page, so that a slow download holds no cursor open."""
     newest_first = entries.order_by("-id")
     page = list(newest_first[:EXPORTED_AT_ONCE])
     while page:
-        yield list(AuditEntrySerializer(page, many=True).data)
+        yield from AuditEntrySerializer(page, many=True).data
         page = list(newest_first.filter(id__lt=page[-1].id)[:EXPORTED_AT_ONCE])
-
-
-def _as_json(pages: Iterator[list[Any]]) -> Iterator[str]:
-    yield "["
-    for number, page in enumerate(pages):
-        yield ("," if number else "") + json.dumps(page)[1:-1]
-    yield "]"
-
-
-def _as_csv(pages: Iterator[list[Any]]) -> Iterator[str]:
-    return table_lines(list(AuditEntrySerializer().fields), chain.from_iterable(pages))
 
 
 urlpatterns = routes("audit", AuditViewSet)

@@ -6,11 +6,11 @@ from rest_framework import serializers, viewsets
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from engine.values import Json, dumps
 from playbooks.accounts import audit
 from playbooks.accounts.access import OPERATOR, VIEWER
+from playbooks.api.resources import routes
 from playbooks.api.serializers import JsonField, Serializer, read_query
 from playbooks.models import Correlation
 from playbooks.models.waits import CORRELATION_STATUSES
@@ -108,6 +108,4 @@ class CorrelationViewSet(viewsets.GenericViewSet[Correlation]):
         return Response(status=204)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("correlations", CorrelationViewSet, "correlation")
-urlpatterns = router.urls
+urlpatterns = routes("correlations", CorrelationViewSet)

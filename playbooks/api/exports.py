@@ -1,7 +1,7 @@
 """Streams a run, or one task's results, as JSON or CSV."""
 
-from collections.abc import Iterable, Iterator
-from itertools import batched, repeat
+from collections.abc import Iterator
+from itertools import chain, repeat
 from uuid import UUID
 
 from django.http import StreamingHttpResponse
@@ -11,22 +11,22 @@ from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 
-from engine.lineage import Instance, by_order
 from engine.reader import Reader
-from engine.results import result_of
+from engine.results import in_path_order
 from engine.tables import table_lines
 from engine.values import Json, dumps
+from engine.weights import is_over
 from playbooks.accounts.access import VIEWER
-from playbooks.api.files import attachment
-from playbooks.api.instances import expect_task, find_instance
+from playbooks.api.downloads import CONTENT_TYPES, download, json_list
+from playbooks.api.instances import expect_task
 from playbooks.api.resources import Resource, find_run, routes
 from playbooks.api.serializers import NameField, Serializer, read_query
+from playbooks.limits import LIMITS, limit_of
 from playbooks.models import Run
 from playbooks.runtime import present, store
 
 BATCH = 512
 READERS = 12
-CHUNK_BYTES = 256 << 10
 MOST_COLUMNS = 1000
 COLUMNS = (
     "task",
@@ -40,7 +40,6 @@ COLUMNS = (
     "returnData",
     "rawData",
 )
-CONTENT_TYPES = {"json": "application/json", "csv": "text/csv; charset=utf-8"}
 
 
 class RunExportQuery(Serializer):
@@ -65,9 +64,8 @@ class Exports(Resource):
         if task is None:
             parts = _run_json(run) if kind == "json" else _run_csv(run)
         else:
-            parts = _results_json(run, task) if kind == "json" else _results_csv(run, task)
-        headers = attachment(f"{run.playbook_name[:24]} {run.id.hex[-8:]} {task or ''}", kind)
-        return StreamingHttpResponse(_chunks(parts), content_type=CONTENT_TYPES[kind], headers=headers)
+            parts = (json_list if kind == "json" else _results_csv)(_results(run, task))
+        return download(f"{run.playbook_name[:24]} {run.id.hex[-8:]} {task or ''}", kind, parts)
 
 
 def _readers(run: Run) -> Iterator[Reader]:
@@ -78,82 +76,48 @@ def _readers(run: Run) -> Iterator[Reader]:
         yield from repeat(Reader(plan, stored), total // (BATCH * READERS) + 1)
 
 
-def _batches(run: Run, task: str | None, status: str | None) -> Iterator[tuple[Reader, list[Instance]]]:
+def _instances(run: Run) -> Iterator[present.Shape]:
     after = None
     for reader in _readers(run):
-        if not (batch := reader.instances(task, status, after, BATCH)):
+        if not (batch := reader.instances(after=after, limit=BATCH)):
             return
-        yield reader, batch
+        reader.ledger.read_data(batch)
+        yield from present.instances(reader, batch, data=True)
         after = batch[-1].id
 
 
-def _instances(run: Run) -> Iterator[present.Shape]:
-    for reader, batch in _batches(run, None, None):
-        yield from present.instances(reader, batch, data=True)
-
-
-def _in_path_order(run: Run, task: str) -> list[int]:
-    """The order of `results`, which unlike that of the instances' numbers does not depend on timing."""
-    found = ((by_order(one), one.id) for _, batch in _batches(run, task, "done") for one in batch)
-    return [instance_id for _, instance_id in sorted(found)]
-
-
-def _results(run: Run, ids: list[int]) -> Iterator[Json]:
-    for batch, reader in zip(batched(ids, BATCH, strict=False), _readers(run), strict=False):
-        found = [find_instance(reader, one) for one in batch]
-        reader.ledger.read_data(found)
-        yield from map(result_of, found)
-
-
-def _results_json(run: Run, task: str) -> Iterator[str]:
-    yield from _json_list(_results(run, _in_path_order(run, task)))
+def _results(run: Run, task: str) -> list[Json]:
+    reader = store.reader_of(run)
+    return in_path_order(reader.done_with_data(reader.plan.by_name[task]))
 
 
 def _run_json(run: Run) -> Iterator[str]:
     yield f'{{"run":{dumps(present.run(run))},\n"input":{store.input_text(run.id)},\n"instances":'
-    yield from _json_list(_instances(run))
+    yield from json_list(_instances(run))
     yield "}\n"
 
 
-def _json_list(values: Iterable[Json]) -> Iterator[str]:
-    yield "["
-    for index, value in enumerate(values):
-        yield f"{',' if index else ''}\n{dumps(value)}"
-    yield "\n]\n"
-
-
 def _run_csv(run: Run) -> Iterator[str]:
-    shapes = (shape | {"error": (shape.get("error") or {}).get("message")} for shape in _instances(run))
-    return table_lines(COLUMNS, shapes)
+    return table_lines(COLUMNS, map(_as_row, _instances(run)))
 
 
-def _results_csv(run: Run, task: str) -> Iterator[str]:
-    """A result that is a list gives a row for each item. The columns take a first pass to find."""
-    ids = _in_path_order(run, task)
-
-    def records() -> Iterator[dict[str, Json]]:
-        for result in _results(run, ids):
-            for item in result if isinstance(result, list) else [result]:
-                yield item if isinstance(item, dict) else {"value": item}
-
-    columns: dict[str, None] = {}
-    for record in records():
-        columns |= dict.fromkeys(record)
-        # Keys that are data, such as addresses, would make a table that grows as the square of its rows.
-        if len(columns) > MOST_COLUMNS:
-            yield from table_lines(["value"], ({"value": record} for record in records()))
-            return
-    yield from table_lines(list(columns), records())
+def _as_row(shape: present.Shape) -> present.Shape:
+    shape["error"] = (shape.get("error") or {}).get("message")
+    for field in ("returnData", "rawData"):
+        if isinstance(shape.get(field), list | dict) and is_over(shape[field], LIMITS.value_bytes):
+            shape[field] = f"This is past {limit_of('value_bytes')}. Export the run as JSON to get it."
+    return shape
 
 
-def _chunks(parts: Iterable[str]) -> Iterator[bytes]:
-    chunk = bytearray()
-    for part in parts:
-        chunk += part.encode(errors="backslashreplace")
-        if len(chunk) >= CHUNK_BYTES:
-            yield bytes(chunk)
-            chunk.clear()
-    yield bytes(chunk)
+def _results_csv(results: list[Json]) -> Iterator[str]:
+    """A result that is a list gives a row for each item."""
+    items = (item for result in results for item in (result if isinstance(result, list) else [result]))
+    records = [item if isinstance(item, dict) else {"value": item} for item in items]
+    columns = list(dict.fromkeys(chain.from_iterable(records)))
+    # Keys that are data, such as addresses, would make a table that grows as the square of its rows.
+    if len(columns) > MOST_COLUMNS:
+        return table_lines(["value"], ({"value": record} for record in records))
+    return table_lines(columns, records)
 
 
 urlpatterns = routes("runs", Exports)

@@ -1,9 +1,8 @@
 """The instances of a run."""
 
-import json
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -13,9 +12,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from engine.records import STATUSES
+from engine.weights import dumps_in_parts
 from playbooks.accounts.access import VIEWER
 from playbooks.api.clipping import clip
-from playbooks.api.files import attachment
+from playbooks.api.downloads import download, json_response
 from playbooks.api.paging import NumberedPageQuery, bad_cursor, numbered_page, page_of
 from playbooks.api.resources import Resource, find_run, routes
 from playbooks.api.run_shapes import InstanceDetailSerializer, InstanceSerializer
@@ -57,7 +57,7 @@ class Instances(Resource):
         operation_id="listInstances", parameters=[InstanceQuery], responses=page_of(InstanceSerializer)
     )
     @action(detail=True)
-    def instances(self, request: Request, id: UUID) -> Response:
+    def instances(self, request: Request, id: UUID) -> HttpResponseBase:
         """List instances, by task and then in the order that they were made."""
         query, run = read_query(InstanceQuery, request), find_run(id)
         reader, task, after = store.reader_of(run), query.get("task"), query.get("cursor")
@@ -67,23 +67,26 @@ class Instances(Resource):
         found = reader.instances(task, query.get("status"), after, query["limit"] + 1)
         shapes = present.instances(reader, found[: query["limit"]], query["data"])
         cursor = shapes[-1]["id"] if len(found) > len(shapes) else None
-        return numbered_page(request, [_clipped(shape, query.get("clip")) for shape in shapes], cursor)
+        page = numbered_page(request, [_clipped(shape, query.get("clip")) for shape in shapes], cursor)
+        return json_response(page.data) if query["data"] else page
 
     @extend_schema(operation_id="getInstance", parameters=[ClipQuery], responses=InstanceDetailSerializer)
     @action(detail=True, url_path="instances/<int:instance>")
-    def instance(self, request: Request, id: UUID, instance: int) -> Response:
+    def instance(self, request: Request, id: UUID, instance: int) -> HttpResponseBase:
         """Get an instance, with its playbook data and, if it waits, what for."""
-        return Response(_clipped(_detail(find_run(id), instance), read_query(ClipQuery, request).get("clip")))
+        return json_response(
+            _clipped(_detail(find_run(id), instance), read_query(ClipQuery, request).get("clip"))
+        )
 
     @extend_schema(operation_id="downloadValue", parameters=[DownloadQuery], responses=OpenApiTypes.ANY)
     @action(detail=True, url_path="instances/<int:instance>/download")
-    def download(self, request: Request, id: UUID, instance: int) -> HttpResponse:
+    def download(self, request: Request, id: UUID, instance: int) -> HttpResponseBase:
         """Download one of an instance's values, whole."""
         field, detail = read_query(DownloadQuery, request)["field"], _detail(find_run(id), instance)
         if field not in detail:
             raise NotFound(f"The instance has no {field}.")
-        headers = attachment(f"{detail['task']} {detail['instanceNo']} {field}", "json")
-        return HttpResponse(json.dumps(detail[field]), content_type="application/json", headers=headers)
+        name = f"{detail['task']} {detail['instanceNo']} {field}"
+        return download(name, "json", dumps_in_parts(detail[field]))
 
     @extend_schema(operation_id="getFirstFailure", responses=FailureSerializer)
     @action(detail=True)

@@ -15,3 +15,7 @@ def now() -> int:
 
 def to_datetime(moment: int) -> datetime:
     return _EPOCH + timedelta(milliseconds=moment)
+
+
+def from_datetime(moment: datetime) -> int:
+    return (moment - _EPOCH) // timedelta(milliseconds=1)

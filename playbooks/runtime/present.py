@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from engine.values import Json, dumps
+from engine.weights import dumps_within
 from playbooks.actions.base import StoredAction
 from playbooks.limits import LIMITS, limit_of
 from playbooks.models import Run
 from playbooks.runtime import clock, store
 lazy from engine.lineage import Instance
 lazy from engine.reader import Reader
-lazy from engine.results import Results
 
 type Shape = dict[str, Json]
 
@@ -52,13 +52,13 @@ def run(run: Run) -> Shape:
     }
 
 
-def run_with_results(found: Run, known: Results | None = None) -> str:
+def run_with_results(found: Run, results: str | None = None) -> str:
     """The answer to `?wait=`, as JSON text, so that large results are written out once."""
     shape = dumps(run(found))
     if not found.ended:
         return shape
-    results = dumps(store.reader_of(found).results() if known is None else known)
-    if len(results) > LIMITS.results_bytes:
+    results = results or dumps_within(store.reader_of(found).results(), LIMITS.results_bytes)
+    if results is None or len(results) > LIMITS.results_bytes:
         why = f"The results are past {limit_of('results_bytes')}. Export the run to get them."
         return f'{shape[:-1]},"resultsOmitted":{dumps(why)}}}'
     return f'{shape[:-1]},"results":{results}}}'

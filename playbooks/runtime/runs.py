@@ -89,14 +89,15 @@ def start_run(
             run.replayed = True
             return run
         database.insert("playbooks_input (run_id, indexed, body, given)", [(run.id.hex, False, *texts)])
-        transaction.on_commit(partial(_send_off, run, *texts))
+        transaction.on_commit(partial(_send_off, recent.Started(run, input, given), len(texts[0])))
     return run
 
 
-def _send_off(run: Run, input: str, given: str | None) -> None:
+def _send_off(started: recent.Started, size: int) -> None:
+    run = started.run
     if run.status != "queued":
-        if not settings.CLUSTER and len(input) + len(given or "") < recent.SMALL_BYTES:
-            recent.started.put(run.id, recent.Started(store.copy_of(run), input, given))
+        if not settings.CLUSTER:
+            recent.started.put(run.id, started._replace(run=store.copy_of(run)), size)
         messages.look(run.id)
     hints.changed(run.id)
 

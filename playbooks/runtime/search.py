@@ -5,6 +5,7 @@ and whatever is not in the index yet is searched in full, so no run is ever miss
 """
 
 import re
+from sqlite3 import sqlite_version_info
 from uuid import UUID
 
 from django.db import transaction
@@ -85,11 +86,17 @@ def _candidates(json_text: str) -> list[UUID] | None:
     return found if len(found) < _MOST_CANDIDATES else None
 
 
+def _size() -> str:
+    """SQL for the bytes of an input, which reads none of them where the database allows."""
+    return (
+        "octet_length(body)" if database.is_postgres() or sqlite_version_info >= (3, 43) else "length(body)"
+    )
+
+
 def index_some() -> bool:
     """Index a batch of inputs, and return whether there may be more."""
-    size = "pg_column_size" if database.is_postgres() else "length"
     waiting = database.query(
-        f"SELECT run_id, {size}(body) FROM playbooks_input WHERE NOT indexed LIMIT {_RUNS_AT_ONCE}"
+        f"SELECT run_id, {_size()} FROM playbooks_input WHERE NOT indexed LIMIT {_RUNS_AT_ONCE}"
     )
     keys, room = [], _BYTES_AT_ONCE
     for run_id, length in waiting:
@@ -100,7 +107,7 @@ def index_some() -> bool:
         return False
     these = f"run_id IN {database.marks(keys)}"
     bodies = database.query(
-        f"SELECT run_id, CASE WHEN length(body) <= {_LARGEST_INDEXED} THEN body END"
+        f"SELECT run_id, CASE WHEN {_size()} <= {_LARGEST_INDEXED} THEN body END"
         f" FROM playbooks_input WHERE {these}",
         keys,
     )

@@ -13,6 +13,7 @@ from django.db import transaction
 from engine.records import Call, Changes
 from engine.task_types.base import OutsideTask
 from engine.values import Json, dumps
+from engine.weights import dumps_within
 from playbooks.actions.base import StoredAction
 from playbooks.models import Inbox, Run
 from playbooks.models.runs import ENDED_STATUSES
@@ -26,6 +27,7 @@ NOT_STARTED = "{}"
 _CHEAP_TO_RESTORE_SECONDS = 0.02
 _SOON_MS = 2000
 _TRIES = 3
+_KEPT_BYTES = 64 << 10
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +39,7 @@ def _has(plan: Plan, kind: type) -> bool:
 class LiveRun:
     """Once anything here has raised, memory may be ahead of the rows: drop the object, and make another."""
 
-    def __init__(self, run: Run, texts: Sequence[str | None] | None = None) -> None:
+    def __init__(self, run: Run, start: Sequence[Json] = ()) -> None:
         began = time.thread_time()
         self.run = run
         self.id, self.playbook_id, self.depth = run.id, run.playbook_id, run.depth
@@ -45,10 +47,9 @@ class LiveRun:
         self.has_more = False
         self.in_hand: list[jobs.Result] = []
         """Outcomes of this worker's own calls, for the next slice to take in besides the inbox."""
-        self._is_small = texts is not None
         plan = store.plan_of(run.version_id)
         self._calls_out, self._calls_database = _has(plan, OutsideTask), _has(plan, StoredAction)
-        self._stored = store.StoredRun(run, texts)
+        self._stored = store.StoredRun(run, start)
         self._other_inputs: dict[str, Json] = {}
         recall = recalls.of(run, plan)
         if run.summary == NOT_STARTED:
@@ -166,8 +167,10 @@ class LiveRun:
 
     def _keep_for_its_caller(self, whole: Changes) -> None:
         size = sum(len(page.body) for page in whole.pages) + sum(len(value.body) for value in whole.values)
-        if self._is_small and size < recent.SMALL_BYTES:
-            recent.ended.put(self.id, recent.Ended(self.run, self._conductor.results()))
+        if size < _KEPT_BYTES and not settings.CLUSTER:
+            results = dumps_within(self._conductor.results(), _KEPT_BYTES)
+            if results is not None:
+                recent.ended.put(self.id, recent.Ended(self.run, results), len(results))
 
     def _plan_next_turn(self, worker: str | None, due: int | None) -> None:
         run, now = self.run, clock.now()

@@ -98,15 +98,17 @@ def input_of(run: str) -> Json:
 class StoredRun:
     """The engine's `Stored`, on the database."""
 
-    def __init__(self, run: Run, texts: Sequence[str | None] | None = None) -> None:
-        """`texts` are its input and given data, if the caller has them."""
-        self._run, self._texts = run, texts
+    def __init__(self, run: Run, start: Sequence[Json] = ()) -> None:
+        """`start` is its input and given data, if the caller has them."""
+        self._run, self._known_start = run, start
         self._key = run.id.hex
 
     @cached_property
-    def _start(self) -> list[Json]:
+    def _start(self) -> Sequence[Json]:
         select = "SELECT body, given FROM playbooks_input WHERE run_id = %s"
-        return [text and json.loads(text) for text in self._texts or database.query(select, [self._key])[0]]
+        return self._known_start or [
+            text and json.loads(text) for text in database.query(select, [self._key])[0]
+        ]
 
     def input(self) -> Json:
         return self._start[0]

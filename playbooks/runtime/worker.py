@@ -1,5 +1,6 @@
 """A worker: its Celery consumers, its sweeper and its chores, on threads of this process."""
 
+import itertools
 import logging
 import threading
 import uuid
@@ -8,14 +9,15 @@ from collections.abc import Callable
 from django.conf import settings
 from django.db import connections
 
-from playbooks.runtime import broker, clock, database, membership, messages, search
+from playbooks.runtime import broker, clock, database, interpreter, membership, messages, search
 from playbooks.runtime.caller import Caller
 from playbooks.runtime.consuming import Consumer
 from playbooks.runtime.sweeper import LONGEST_SLEEP_MS, Sweeper
 from playbooks.runtime.turns import Turns
 
-RUN_THREADS = 4
-"""They share one core, but no run waits for another's long step."""
+RUN_THREADS = 4 if settings.CLUSTER else 12
+"""They share one core, but no run waits for another's long step. On SQLite, more of them share a commit."""
+_INDEX_WAITS_SECONDS = 15
 
 logger = logging.getLogger(__name__)
 _started: list[Worker] = []
@@ -34,6 +36,7 @@ class Worker:
         self.caller.short_cut = self.turns.offer
         self._sweeper = Sweeper(broker, broker.queue_lengths)
         self._stopping, self._stopped = threading.Event(), threading.Event()
+        self._busy_seconds = itertools.count(1)
         self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
@@ -100,6 +103,9 @@ class Worker:
 
     def _do_chores(self) -> None:
         self.turns.let_go_of_idle()
+        # The index can wait for a busy run, though not for ever.
+        if interpreter.has_busy_run() and next(self._busy_seconds) % _INDEX_WAITS_SECONDS:
+            return
         while not settings.STANDALONE and search.index_some() and not self._stopping.wait(0.01):
             self.turns.let_go_of_idle()
 

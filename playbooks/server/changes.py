@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,6 +32,7 @@ class Changes:
     def __init__(self) -> None:
         self._listeners: dict[UUID | None, set[Listener]] = {}
         self._ended: OrderedDict[UUID, None] = OrderedDict()
+        self._ended_lock = threading.Lock()
         self.closed = False
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -59,19 +61,24 @@ class Changes:
                 del self._listeners[run_id]
 
     def just_ended(self, run_id: UUID) -> bool:
-        """A small run may well end before the request that started it begins to wait."""
+        """A small run may well end before its caller begins to wait. Ask only once listening."""
         return run_id in self._ended
 
     def _changed_here(self, run_id: UUID, ended: bool) -> None:
         """A caller that waits for this process's own worker need not wait for the next batch too."""
-        if ended or run_id in self._listeners:
+        self._note(run_id, ended)
+        if run_id in self._listeners:
             self._loop.call_soon_threadsafe(self._tell, run_id, ended)
 
-    def _tell(self, run_id: UUID, ended: bool) -> None:
+    def _note(self, run_id: UUID, ended: bool) -> None:
         if ended:
-            self._ended[run_id] = None
-            if len(self._ended) > _ENDS_REMEMBERED:
-                self._ended.popitem(last=False)
+            with self._ended_lock:
+                self._ended[run_id] = None
+                if len(self._ended) > _ENDS_REMEMBERED:
+                    self._ended.popitem(last=False)
+
+    def _tell(self, run_id: UUID, ended: bool) -> None:
+        self._note(run_id, ended)
         for listener in (*self._listeners.get(run_id, ()), *self._listeners.get(None, ())):
             listener(run_id, ended)
 

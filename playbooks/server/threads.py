@@ -5,10 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from django.conf import settings
+
 from playbooks.runtime import database
 from playbooks.runtime.threadpool import ThreadPool
 
-_pool = ThreadPool(8, "request")
+# On SQLite, more of them share a commit. On PostgreSQL, each is a connection.
+_pool = ThreadPool(8 if settings.CLUSTER else 16, "request")
 
 
 def run[T](work: Callable[[], T]) -> asyncio.Future[T]:

@@ -33,9 +33,9 @@ async def until[T](run_id: UUID, seconds: float, check: Callable[[], T | None]) 
 
 
 async def _until_ended(run_id: UUID, seconds: float) -> None:
-    if not changes.closed and not changes.just_ended(run_id):
-        ended = asyncio.Event()
-        with changes.listening(run_id, lambda _, has_ended: ended.set() if has_ended else None):
+    ended = asyncio.Event()
+    with changes.listening(run_id, lambda _, has_ended: ended.set() if has_ended else None):
+        if not changes.closed and not changes.just_ended(run_id):
             await _is_set_by(asyncio.get_running_loop().time() + seconds, ended)
 
 

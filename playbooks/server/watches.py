@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.document import DATA_SOURCE
 from engine.values import Json, dumps
+from engine.weights import dumps_within
 from playbooks.limits import LIMITS, limit_of
 from playbooks.models import Run
 from playbooks.runtime import present, store
@@ -70,15 +71,16 @@ class Watch:
                 continue
             self._outlines[id] = outline
             text = self._as_text(run, present.detail(run, reader, instance))
-            self._room[share] -= len(text) - len(texts.get(id, ""))
-            if len(text) > LIMITS.watched_bytes or self._room[share] < -LIMITS.watched_bytes:
+            self._room[share] -= (len(text) if text else LIMITS.watched_bytes) - len(texts.get(id, ""))
+            if not text or len(text) > LIMITS.watched_bytes or self._room[share] < -LIMITS.watched_bytes:
                 why = f"Its data is past {limit_of('watched_bytes')}. Get it with REST."
                 text = dumps(present.instances(reader, [instance])[0] | {"truncated": why})
             if text != texts.get(id):
                 texts[id] = text
 
-    def _as_text(self, run: Run, detail: dict[str, Json]) -> str:
+    def _as_text(self, run: Run, detail: dict[str, Json]) -> str | None:
         """Every instance's playbook data begins with the run's input, which is stored as text already."""
         self._input = self._input or store.input_text(run.id)
         entries = {name: entry for name, entry in detail.pop("playbookData").items() if name != DATA_SOURCE}
-        return f'{dumps(detail)[:-1]},"playbookData":{{"{DATA_SOURCE}":{self._input},{dumps(entries)[1:]}}}'
+        own, rest = (dumps_within(part, LIMITS.watched_bytes) for part in (detail, entries))
+        return own and rest and f'{own[:-1]},"playbookData":{{"{DATA_SOURCE}":{self._input},{rest[1:]}}}'

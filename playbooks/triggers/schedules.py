@@ -1,7 +1,6 @@
 """Schedules. A due time moves on in the same commit that stores its run, so each fires once."""
 
 import json
-from datetime import datetime, timedelta
 from itertools import islice, takewhile
 
 from django.db import transaction
@@ -18,15 +17,11 @@ MOST_CAUGHT_UP = 100
 _AT_ONCE = 100
 
 
-def _milliseconds(moment: datetime) -> int:
-    return (moment - clock.to_datetime(0)) // timedelta(milliseconds=1)
-
-
 def timetable_of(trigger: Trigger) -> Timetable:
     starts_at, expires_at = (
-        _milliseconds(one) if one else None for one in (trigger.starts_at, trigger.expires_at)
+        clock.from_datetime(one) if one else None for one in (trigger.starts_at, trigger.expires_at)
     )
-    origin = _milliseconds(trigger.created_at)
+    origin = clock.from_datetime(trigger.created_at)
     return Timetable(trigger.cron, trigger.time_zone, trigger.every, origin, starts_at, expires_at)
 
 

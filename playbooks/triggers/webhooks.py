@@ -1,6 +1,5 @@
 """Webhooks: checking calls, and storing their runs."""
 
-import hashlib
 import hmac
 import math
 import secrets
@@ -13,6 +12,7 @@ from django.db import transaction
 
 from engine.values import Json
 from playbooks.accounts.encryption import Undecryptable, decrypt, encrypt
+from playbooks.accounts.tokens import digest_of
 from playbooks.limits import LIMITS, limit_of
 from playbooks.models import Trigger, Version
 from playbooks.runtime import clock, database
@@ -50,14 +50,10 @@ _NOTE = (
 _UNKNOWN = Refused(404, "There is no webhook at this address. It may have been rotated or deleted.")
 
 
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
-
-
 def issue_address(trigger: Trigger) -> None:
     """Any earlier address stops working."""
     token = secrets.token_urlsafe(32)
-    trigger.token, trigger.token_digest = encrypt(token), _digest(token)
+    trigger.token, trigger.token_digest = encrypt(token), digest_of(token)
 
 
 def path_of(trigger: Trigger) -> str:
@@ -66,7 +62,7 @@ def path_of(trigger: Trigger) -> str:
 
 def accept(token: str, deliveries: list[Delivery]) -> list[Accepted | Refused]:
     """Answer several calls to one webhook, with one commit for all their runs."""
-    trigger = next(iter(Trigger.objects.raw(_FIND, [_digest(token)])), None)
+    trigger = next(iter(Trigger.objects.raw(_FIND, [digest_of(token)])), None)
     if trigger is None:
         return [_UNKNOWN] * len(deliveries)
     try:

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from engine.outcomes import Done, Failed, Outcome, Parked
 from engine.records import Call
 from engine.values import Json, dumps
+from engine.weights import is_over
 from playbooks.actions.base import RunContext
 from playbooks.limits import LIMITS, limit_of
 from playbooks.models import Playbook, Run, Version
@@ -103,7 +104,11 @@ def report_to_parent(child: Run) -> None:
 def _outcome(child: Run) -> Outcome:
     about = _about(child)
     if child.status == "succeeded":
-        return Done(store.reader_of(child).results(), about)
+        results = store.reader_of(child).results()
+        if is_over(results, LIMITS.value_bytes):
+            too_large = f'The results of "{child.playbook_name}" are past {limit_of("value_bytes")}.'
+            return Failed(too_large, raw_data=about, final=True)
+        return Done(results, about)
     if child.status == "cancelled":
         # Someone meant it to stop, so `retry` must not start it again.
         return Failed(

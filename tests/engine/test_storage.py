@@ -33,7 +33,7 @@ def test_a_small_value_that_holds_a_large_one_needs_no_row_of_its_own():
     source = {"items": list(range(200)), "large": "text " * 500}
     pair = task("Pair", "set", value=[{"all": "{{ $.DataSource.large }}"}, "{{ $.Each.returnData }}"])
     result = run(EACH, pair, input=source)
-    assert result.summary["values"] == 2
+    assert result.summary["values"] == 1
     assert result.reader.results()["Pair"] == [[{"all": source["large"]}, n] for n in range(200)]
 
 
@@ -87,3 +87,10 @@ def test_a_reader_copes_with_commits_made_after_it_began():
     conductor.advance(EPOCH, 10_000)
     store.commit(conductor.flush())
     assert reader.detail(reader.instances("B", limit=1000)[-1])["playbookData"]["Each"]["index"] == 199
+
+
+def test_the_list_that_is_most_of_the_input_is_not_stored_again():
+    source = {"name": "first", "items": [f"item {n}" * 20 for n in range(500)]}
+    result = run(EACH, task("Size", "set", value="{{ $.Each.returnData | length }}"), input=source, seed=1)
+    assert stored_bytes(result) < len(dumps(source)) / 5
+    assert instances(result, "Size")[499]["playbookData"]["Each"]["returnData"] == source["items"][499]

@@ -179,7 +179,7 @@ def test_callers_that_wait_hold_no_threads(api, server):
         asked = eventually(
             lambda: (found := api.all(f"/api/approvals/?playbook={hook['playbook']}"))[59:] and found
         )
-        assert threads() - before < 20
+        assert threads() - before < 40
         for approval in asked:
             api.post(f"/api/approvals/{approval['id']}/answer/", {"choice": "approved"})
     assert {reply.result().data for reply in replies} == {b"ok"}

@@ -41,7 +41,8 @@ def test_only_the_first_answer_counts(api):
 
 
 def test_children_are_queued_and_cancelled(api):
-    children.test_children_keep_to_their_own_limit_on_runs_at_once(api)
+    children.test_children_keep_to_their_own_limit_on_runs_at_once(api, {"maxConcurrentRuns": 5})
+    children.test_playbooks_that_call_each_other_do_not_queue_for_ever(api)
 
 
 def test_webhooks_start_once_and_respond(api):
