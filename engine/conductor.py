@@ -101,6 +101,9 @@ class Conductor:
         flow.unsaved.clear()
         self._ended = status
 
+    def calls_out(self) -> int:
+        return self._flow.attempts.out.total()
+
     def take_calls(self) -> tuple[list[Call], list[tuple[int, str]]]:
         """Hand over `calls` and `withdrawn` ahead of a `flush`, so that their outcomes can go into it."""
         attempts = self._flow.attempts

@@ -1,34 +1,40 @@
 """A Celery worker on a thread of this process."""
 
 import threading
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from celery.bootsteps import CLOSE
-from celery.concurrency.base import BasePool, apply_target
+from celery.concurrency.base import BasePool
 
 from playbooks.runtime import broker, memory_transport
 from playbooks.runtime.threadpool import ThreadPool
 
 
 class Pool(BasePool):  # type: ignore[misc]
-    """Holds the consumer back while every thread is busy, so that the rest stays in the broker for others.
-
-    Celery's prefetch limit would do the same, but a thread that comes free does not wake the consumer.
-    """
-
-    body_can_be_buffer = True
-    signal_safe = False
-
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.threads = ThreadPool(self.limit, "task")
 
-    def on_apply(
-        self, target: Any, args: Any, kwargs: Any, callback: Any = None, accept_callback: Any = None, **_: Any
-    ) -> None:
-        self.threads.wait_for_room()
-        self.threads.submit(partial(apply_target, target, args, kwargs, callback, accept_callback))
+
+def strategy(task: Any, app: Any, consumer: Any) -> Callable[..., None]:
+    """How a task's messages are handled.
+
+    Celery's default keeps track of results, retries and revocations. The database does all that here, and
+    it costs a sixth of a small run.
+    """
+    threads = consumer.pool.threads
+
+    def handle(message: Any, *_: Any) -> None:
+        arguments = message.decode()[0]
+        message.ack()
+        # The rest stays in the broker for others. Celery's prefetch limit would see to that too, but a thread
+        # that comes free does not wake the consumer.
+        threads.wait_for_room()
+        threads.submit(partial(task.run, *arguments))
+
+    return handle
 
 
 class Consumer:

@@ -48,7 +48,7 @@ class LiveRun:
         self.in_hand: list[jobs.Result] = []
         """Outcomes of this worker's own calls, for the next slice to take in besides the inbox."""
         plan = store.plan_of(run.version_id)
-        self._calls_out, self._calls_database = _has(plan, OutsideTask), _has(plan, StoredAction)
+        self._makes_calls, self._calls_database = _has(plan, OutsideTask), _has(plan, StoredAction)
         self._stored = store.StoredRun(run, start)
         self._other_inputs: dict[str, Json] = {}
         recall = recalls.of(run, plan)
@@ -58,6 +58,9 @@ class LiveRun:
             self._conductor = Conductor.restore(plan, self._stored, recall)
         self.cost = time.thread_time() - began
         """Seconds of work so far, which a restore could at worst have to repeat."""
+
+    def calls_out(self) -> int:
+        return self._conductor.calls_out()
 
     def input(self) -> Json:
         return self._stored.input()
@@ -76,7 +79,7 @@ class LiveRun:
             return
         began = time.thread_time()
         taken: list[int] = []
-        if self._calls_out and self.run.summary != NOT_STARTED:
+        if self._makes_calls and self.run.summary != NOT_STARTED:
             taken, deliveries = inbox.read(self.id, self.input_of)
             self._deliver(deliveries)
             self._deliver([(job.context.instance, job.context.attempt, one) for job, one in self.in_hand])  # type: ignore[misc]
@@ -154,7 +157,7 @@ class LiveRun:
         commits.write_instances(run, changes)
         commits.withdraw_calls(run, changes.withdrawn, self)
         if run.ended:
-            if has_history or self._calls_out:
+            if has_history or self._makes_calls:
                 commits.clear_work(run)
             commits.end(run)
             return

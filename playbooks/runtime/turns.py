@@ -1,6 +1,7 @@
 """The runs that a worker has in memory, and their turns: one at a time, however many messages ask."""
 
 import threading
+import time
 from collections.abc import Sequence
 from uuid import UUID
 
@@ -9,6 +10,7 @@ from playbooks.runtime import clock, database, interpreter, jobs, slices
 from playbooks.runtime.caller import Caller
 from playbooks.runtime.messages import Courier
 
+_MANY_CALLS, _LINGER_SECONDS = 32, 0.004
 _IDLE_MS = 2000
 _LONGEST_IDLE_MS = 300_000
 _IDLE_MS_PER_SECOND_OF_WORK = 100_000
@@ -68,6 +70,11 @@ class Turns:
             if busy:
                 return
             live = self._idle.pop(run_id, (None,))[0]
+        if live and not live.has_more and live.calls_out() > _MANY_CALLS:
+            # More outcomes are about to come, and a commit costs as much as several calls.
+            time.sleep(_LINGER_SECONDS)
+        with self._lock:
+            self._wanted_again[run_id] = False
             results = self._in_hand.pop(run_id, [])
         after = None
         try:
