@@ -111,6 +111,10 @@ class Conductor:
         attempts.calls, attempts.withdrawn = {}, []
         return taken
 
+    def encode_all_but(self, calls: list[Call]) -> None:
+        """Do most of the next `flush` now. What is left is for the tasks of these calls, and those after."""
+        self._ledger.encode(but={call.task for call in calls})
+
     def flush(self) -> Changes:
         """Hand over all that has changed, for one commit."""
         flow, ledger = self._flow, self._ledger

@@ -1,6 +1,6 @@
 """All the instances of a run: makes them, finds them by id, and knows which pages need writing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from operator import attrgetter
 
@@ -54,6 +54,9 @@ class Ledger:
         self.root: Node = StoredInput(self.values, self.values.get(self.given) if self.given else None)
         self.touched: list[Instance] = []
         """Instances that changed. Those made since the last commit need not be in it."""
+        self._changed: set[tuple[int, int]] = set()
+        self._encoded: dict[tuple[int, int], Page] = {}
+        """By task and number, the pages of the next `write`: those still to encode, and the others."""
 
     def begin(self, input: Json, given: dict[str, Json] | None) -> None:
         self.values.remember_input(input)
@@ -131,8 +134,12 @@ class Ledger:
 
     def live(self) -> Iterator[Instance]:
         """The live instances. A restore has read every page that holds one."""
-        for shelf in self.shelves:
-            pages = [page for number, page in shelf.pages.items() if min(shelf.written[number][0]) <= WAITING]
+        for index, shelf in enumerate(self.shelves):
+            pages = [
+                page
+                for number, page in shelf.pages.items()
+                if (index, number) in self._changed or min(shelf.written[number][0]) <= WAITING
+            ]
             yield from [one for page in (*pages, shelf.fresh) for one in page if one.status <= WAITING]
 
     @cached_property
@@ -145,13 +152,21 @@ class Ledger:
 
     def write(self) -> list[Page]:
         """Encode each page that changed, and bring the counts up to date."""
-        stride = len(self.shelves)
-        changed = {(one.id % stride, (one.id // stride - 1) // PAGE_SIZE) for one in self.touched}
+        self.encode()
+        pages, self._encoded = self._encoded, {}
+        return [*pages.values()]
+
+    def encode(self, but: Container[str] = ()) -> None:
+        """Do the work of `write` now, for all tasks but these."""
+        stride, changed = len(self.shelves), self._changed
+        changed |= {(one.id % stride, (one.id // stride - 1) // PAGE_SIZE) for one in self.touched}
         self.touched.clear()
         while self._filling:
             index = self._filling.pop()
             changed.update(self._shelve(index, self.shelves[index]))
-        return [self._write_page(index, number) for index, number in sorted(changed)]
+        self._changed = {page for page in changed if self.plan.tasks[page[0]].name in but}
+        for page in sorted(changed - self._changed):
+            self._encoded[page] = self._write_page(*page)
 
     def _shelve(self, index: int, shelf: Shelf) -> Iterator[tuple[int, int]]:
         fresh, taken = shelf.fresh, 0

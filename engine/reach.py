@@ -225,6 +225,8 @@ class _Watches:
         relay = self._nearest(arriving[0] & merges, task) if arriving and task.bit & merges else None
         if not relay or relay.watchers & ~task.watchers or relay.descendants & task.ancestors & self.hasty:
             return None
+        if relay.named and relay.named.bit & self.waits:
+            return None  # While that task waits for paths, it is in none of the relay's groups.
         # All the work of one of its groups must be for the same group here.
         is_nested = named and relay.named and named.bit & (relay.named.ancestors | relay.named.bit)
         return relay if not named or (is_nested and not relay.watchers & self.waits) else None

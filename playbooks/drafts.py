@@ -8,6 +8,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from engine.values import Json, dumps
+from engine.weights import dumps_within
 from playbooks.limits import LIMITS, limit_of
 from playbooks.models import Playbook, Version
 
@@ -90,8 +91,8 @@ def _locked(playbook: Playbook) -> Playbook:
 
 def _columns(document: dict[str, Json]) -> dict[str, str]:
     """A draft may be unfinished, so none of its parts is relied on."""
-    text = dumps(document)
-    if len(text) > LIMITS.document_bytes:
+    text = dumps_within(document, LIMITS.document_bytes)
+    if text is None:
         raise DocumentTooLarge(f"The document has more bytes than {limit_of('document_bytes')}.")
     tags = document.get("tags")
     return {

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.counting import Closure, Tally
 from engine.expressions import ExpressionError
+from engine.expressions.bounds import size_of
 from engine.graph import Link, Plan, Task
 from engine.joins.causes import Cause
 from engine.joins.gate import Gate
@@ -20,6 +21,8 @@ from engine.values import MISSING, Json
 
 if TYPE_CHECKING:
     from engine.flow import Flow
+
+_FIRST_CHECKED = 8
 
 
 def lane_of(plan: Plan, split: Instance, order: Order) -> str:
@@ -144,6 +147,7 @@ class Block(Gate):
         values, problem = values_of(kind.data_path, paths, kind.missing_is_null)
         gathered = last = as_raw_data(kind.data_path, values)
         if kind.is_loop:
+            last = last if kind.data_path else [self._without_previous(data) for data in last]
             gathered = entry.earlier
             gathered += last
         result = {"lanes": self.all_complete, "errors": [], "last": last}
@@ -166,12 +170,20 @@ class Block(Gate):
         else:
             flow.complete(join, Done(result, gathered))
 
+    def _without_previous(self, data: dict[str, Json]) -> dict[str, Json]:
+        """Each round's playbook data would otherwise hold all the rounds before it, one inside another."""
+        entry = data[self.split.name]
+        return data | {self.split.name: entry | {"returnData": {"round": entry["returnData"]["round"]}}}
+
     def _must_repeat(self, join: Instance, result: Json, gathered: list[Json]) -> bool:
         join.return_data, join.raw_data = result, gathered
         join.note(now=self.ledger.now)
         if self.kind.is_finished(join):
             return False
         rounds = join.parent.return_data["round"] + 1
+        if rounds >= _FIRST_CHECKED and rounds.bit_count() == 1:
+            # Data that holds the round before can still nest without end. Each round is too often to look.
+            size_of(result["last"])
         if rounds >= self.kind.max_rounds(join):
             raise ExpressionError(f"repeatUntil did not hold after {rounds:,} rounds, which is maxRounds")
         return True

@@ -1,6 +1,7 @@
 from typing import Annotated, Any
 
 from engine.expressions import PlaybookData
+from engine.expressions.bounds import check_size
 from engine.outcomes import Done, Failed, Outcome
 from engine.settings import Settings
 from engine.task_types.base import Config, PureTask, Widget
@@ -33,4 +34,4 @@ class Fail(PureTask[FailConfig]):
         if not self.holds(data):
             return Done()
         message = self.message(data)
-        return Failed(message if isinstance(message, str) else dumps(message), "failed")
+        return Failed(message if isinstance(message, str) else dumps(check_size(message)), "failed")

@@ -1,6 +1,6 @@
 """Streams a run, or one task's results, as JSON or CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from uuid import UUID
 
@@ -11,17 +11,16 @@ from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 
+from engine.expressions import ExpressionError, to_text
 from engine.reader import Reader
 from engine.results import in_path_order
 from engine.tables import table_lines
 from engine.values import Json, dumps
-from engine.weights import is_over
 from playbooks.accounts.access import VIEWER
 from playbooks.api.downloads import CONTENT_TYPES, download, json_list
 from playbooks.api.instances import expect_task
 from playbooks.api.resources import Resource, find_run, routes
 from playbooks.api.serializers import NameField, Serializer, read_query
-from playbooks.limits import LIMITS, limit_of
 from playbooks.models import Run
 from playbooks.runtime import present, store
 
@@ -98,15 +97,19 @@ def _run_json(run: Run) -> Iterator[str]:
 
 
 def _run_csv(run: Run) -> Iterator[str]:
-    return table_lines(COLUMNS, map(_as_row, _instances(run)))
+    shapes = (shape | {"error": (shape.get("error") or {}).get("message")} for shape in _instances(run))
+    return _table(COLUMNS, shapes)
 
 
-def _as_row(shape: present.Shape) -> present.Shape:
-    shape["error"] = (shape.get("error") or {}).get("message")
-    for field in ("returnData", "rawData"):
-        if isinstance(shape.get(field), list | dict) and is_over(shape[field], LIMITS.value_bytes):
-            shape[field] = f"This is past {limit_of('value_bytes')}. Export the run as JSON to get it."
-    return shape
+def _table(columns: Sequence[str], rows: Iterable[dict[str, Json]]) -> Iterator[str]:
+    return table_lines(columns, ({name: _cell(row.get(name)) for name in columns} for row in rows))
+
+
+def _cell(value: Json) -> Json:
+    try:
+        return to_text(value) if type(value) in (list, dict) else value
+    except ExpressionError as error:
+        return f"Export as JSON to get this. In a cell, {error}."
 
 
 def _results_csv(results: list[Json]) -> Iterator[str]:
@@ -116,8 +119,8 @@ def _results_csv(results: list[Json]) -> Iterator[str]:
     columns = list(dict.fromkeys(chain.from_iterable(records)))
     # Keys that are data, such as addresses, would make a table that grows as the square of its rows.
     if len(columns) > MOST_COLUMNS:
-        return table_lines(["value"], ({"value": record} for record in records))
-    return table_lines(columns, records)
+        return _table(["value"], ({"value": record} for record in records))
+    return _table(columns, records)
 
 
 urlpatterns = routes("runs", Exports)

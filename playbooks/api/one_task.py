@@ -6,9 +6,11 @@ from rest_framework.exceptions import ValidationError
 
 from engine.document import DATA_SOURCE, FORMAT
 from engine.values import Json, dumps
+from engine.weights import is_over
 from playbooks import checking, drafts
 from playbooks.api.samples import find_sample, latest_runs, playbook_data
 from playbooks.catalog import catalog
+from playbooks.limits import LIMITS, limit_of
 from playbooks.models import Playbook
 from playbooks.playbook_files import NotAPlaybook, recognise
 from playbooks.runtime import store
@@ -25,7 +27,11 @@ def one_task_run(playbook: Playbook, body: dict[str, Any]) -> tuple[str, Json, d
     data = body["data"] if "data" in body else _earlier_data(playbook, draft, body)
     source = body.get("input", data.get(DATA_SOURCE, draft.get("sampleInput", {})))
     own = (DATA_SOURCE, *document["links"][0].values())
-    return dumps(document), source, {name: entry for name, entry in data.items() if name not in own}
+    given = {name: entry for name, entry in data.items() if name not in own}
+    if is_over(given, LIMITS.value_bytes):
+        too_large = f"The data before this task is past {limit_of('value_bytes')}. Run the whole draft."
+        raise ValidationError({"task": too_large})
+    return dumps(document), source, given
 
 
 def _alone(draft: dict[str, Json], playbook_name: str, name: str) -> dict[str, Json]:

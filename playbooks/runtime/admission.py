@@ -7,7 +7,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from playbooks.models import Playbook, Run
+from playbooks.models.runs import LIVE_STATUSES
 from playbooks.runtime import clock, database, messages, store
+
+_HOLDING = ("running", "waiting", "paused")
 
 
 def has_room(playbook_id: UUID, limit: int) -> bool:
@@ -20,16 +23,31 @@ def release(run: Run) -> None:
     _admit(run.playbook_id, None)
 
 
-def waiting_on(run_id: UUID) -> set[UUID]:
-    """The playbooks with a place that cannot come free before this run ends."""
-    found = newest = _held_above(run_id)
-    if found:
-        database.lock("children that queue")
-    while newest:
-        queued = Run.objects.filter(playbook_id__in=newest, limited=True, status="queued")
-        parents = queued.filter(parent_instance__isnull=False).values_list("parent_id", flat=True)
-        newest = set[UUID]().union(*map(_held_above, set(parents))) - found
-        found = found | newest
+def could_queue_for_ever(playbook_id: UUID, parent_id: UUID) -> bool:
+    """Whether the places of this playbook wait, however indirectly, for one that this parent holds."""
+    if not (held := _held_above(parent_id)):
+        return False
+    database.lock("children that queue")
+    seen = wanted = {playbook_id}
+    while wanted and not wanted & held:
+        holders = Run.objects.filter(playbook_id__in=wanted, limited=True, status__in=_HOLDING)
+        wanted = _queued_below(list(holders.values_list("id", flat=True))) - seen
+        seen = seen | wanted
+    return bool(wanted)
+
+
+def _queued_below(run_ids: list[UUID]) -> set[UUID]:
+    """The playbooks in which runs that these wait for are queued."""
+    found: set[UUID] = set()
+    awaited = Run.objects.filter(parent_instance__isnull=False, status__in=LIVE_STATUSES)
+    while run_ids:
+        children = [
+            child
+            for _, batch in database.in_batches(run_ids)
+            for child in awaited.filter(parent_id__in=batch).values_list("id", "playbook_id", "status")
+        ]
+        found.update(playbook_id for _, playbook_id, status in children if status == "queued")
+        run_ids = [run_id for run_id, _, status in children if status != "queued"]
     return found
 
 
@@ -53,7 +71,7 @@ def _admit(playbook_id: UUID, limit: int | None) -> int:
         if version_id is None:
             return 0
         limit = store.plan_of(version_id).document.max_concurrent_runs or 1
-    room = limit - limited.filter(status__in=("running", "waiting", "paused")).count()
+    room = limit - limited.filter(status__in=_HOLDING).count()
     # A row that is locked is being cancelled, and its final commit comes here again.
     admitted = list(queue.select_for_update(skip_locked=True).values_list("id", flat=True)[: max(room, 0)])
     for run_id in admitted:

@@ -109,6 +109,8 @@ class LiveRun:
         # Other writers wait for the transaction, so pages are encoded before it where that can be done.
         calls, withdrawn = self._conductor.take_calls() if self._calls_database else ([], [])
         changes, mine = None if calls or withdrawn else self._conductor.flush(), list[jobs.Claimed]()
+        if changes is None:
+            self._conductor.encode_all_but(calls)
 
         def store_jobs(calls: list[Call]) -> None:
             new = jobs.of_calls(self.run, calls)

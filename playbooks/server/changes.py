@@ -106,7 +106,8 @@ class Changes:
             watched = [run_id for run_id in self._listeners if run_id]
             try:
                 found = await threads.run(lambda ids=watched: _states(ids)) if watched else {}  # type: ignore[misc]
-            except database.OUTAGES:
+            except Exception as error:
+                logger.warning("Runs that are waited for could not be read: %r", error)
                 continue
             for run_id in watched:
                 state = found.get(run_id)

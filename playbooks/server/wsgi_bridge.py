@@ -45,7 +45,10 @@ class WsgiBridge:
     def _respond(self, scope: Scope, body: bytes) -> tuple[HttpResponseBase, Headers]:
         # Of all that Django's signals do round each request, this is what matters here.
         connection.close_if_unusable_or_obsolete()
-        response = self._handler.get_response(WSGIRequest(_environment(scope, body)))
+        request = WSGIRequest(_environment(scope, body))
+        response = self._handler.get_response(request)
+        # It refers to itself, and would keep the body until some later collection.
+        vars(request).clear()
         cookies = [("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values()]
         return response, [
             (name.encode("latin-1"), value.strip().encode("latin-1"))

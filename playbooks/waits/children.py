@@ -59,11 +59,16 @@ def start(calls: list[Call], run: RunContext) -> list[Outcome]:
     if run.depth >= LIMITS.playbook_depth:
         too_deep = Failed(f"Playbooks call each other deeper than {limit_of('playbook_depth')}.", final=True)
         return [too_deep] * len(calls)
-    unfinished, waiting = Unfinished(next(lineage(run.id))), admission.waiting_on(run.id)
+    unfinished = Unfinished(next(lineage(run.id)))
 
     @cache
     def version_of(reference: str, number: int | None) -> Version:
         return launching.version_to_run(find_playbook(reference).id, number)
+
+    @cache
+    def must_not_queue(version: Version) -> bool:
+        is_limited = bool(store.plan_of(version).document.max_concurrent_runs)
+        return is_limited and admission.could_queue_for_ever(version.playbook_id, run.id)
 
     def start_one(call: Call) -> Outcome:
         try:
@@ -73,9 +78,7 @@ def start(calls: list[Call], run: RunContext) -> list[Outcome]:
         except CannotStart as error:
             return Failed(str(error))
         if call.payload["wait"]:
-            parent = runs.Parent(
-                run.id, call.instance, call.attempt, run.depth, version.playbook_id in waiting
-            )
+            parent = runs.Parent(run.id, call.instance, call.attempt, run.depth, must_not_queue(version))
         else:
             parent = runs.Parent(run.id, None, None, run.depth)
         child = runs.start_run(version, input, "playbook", parent=parent, rerun_of=earlier)

@@ -56,3 +56,18 @@ def test_an_admin_adds_tests_moves_and_deletes_a_connection(page, server, compla
     page.get_by_role("button", name="Delete VirusTotal").click()
     page.get_by_role("button", name="Delete", exact=True).click()
     expect(page.get_by_text("No connections yet")).to_be_visible()
+
+
+def test_an_error_in_a_folded_field_unfolds_it(page, complaints):
+    complaints.allow("status of 400")
+    dialog = page.get_by_role("dialog")
+    page.goto("/connections")
+    page.get_by_role("button", name="Add a connection").click()
+    dialog.get_by_placeholder("Tasks choose it by this name").fill("Folded")
+    dialog.get_by_label("Base URL").fill("https://service.example.com")
+    dialog.locator("input[type=password]").fill(KEY)
+    dialog.get_by_role("button", name="Certificates").click()
+    dialog.get_by_label("Private certificate authority").fill("no certificate")
+    dialog.get_by_role("button", name="Certificates").click()
+    dialog.get_by_role("button", name="Add", exact=True).click()
+    expect(dialog.get_by_label("Private certificate authority")).to_have_attribute("aria-invalid", "true")

@@ -248,3 +248,17 @@ def test_the_editor_follows_a_run_through_one_socket(page, server):
     status.get_by_role("button", name="Cancel").click()
     expect(editor.task("Pause").get_by_title("1 cancelled")).to_be_visible()
     assert len(sockets) == 1
+
+
+def test_the_form_and_the_json_of_a_runs_input_show_the_same(page, server):
+    editor = Editor.open(page, server.api, echo(inputs=[{"name": "host"}]))
+
+    def fill_in():
+        editor.dialog.get_by_label("host").fill("web")
+        editor.dialog.get_by_text("JSON or CSV", exact=True).click()
+        expect(editor.dialog.get_by_role("textbox")).to_contain_text('"host": "web"')
+        editor.dialog.get_by_role("textbox").fill('{"host": "mail"}')
+        editor.dialog.get_by_text("Form", exact=True).click()
+        expect(editor.dialog.get_by_label("host")).to_have_value("mail")
+
+    assert editor.run(prepare=fill_in)["results"] == {"Echo": [{"host": "mail"}]}

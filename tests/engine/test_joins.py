@@ -251,3 +251,41 @@ def test_the_time_after_a_wait_is_when_its_last_path_came(seed):
     tasks = task("Slow", "delay", seconds=600), task("Later", "set", value="{{ now() }}"), both
     results = run(*tasks, links="Start>Both, Start>Slow>Both, Slow>Later", seed=seed).reader.results()
     assert results["Both"] == results["Later"]
+
+
+def test_a_merge_waits_for_an_unwind_that_still_waits_for_its_paths(seed):
+    result = run(
+        EACH,
+        task("Slow", "delay", seconds="{{ $.Each.returnData }}"),
+        task("If", "condition", cases=[{"port": "yes", "when": "{{ $.Each.returnData == 0 }}"}]),
+        task("Hosts", "unwind", items=[1, 2], runMode="waitForActive"),
+        merge("Own", "$.Hosts.returnData", "Task Instance", taskName="Hosts"),
+        merge("All", ITEM),
+        links="Start>Each>Hosts>Own>All, Each>Slow>If:yes>Hosts",
+        input=[0, 1],
+        seed=seed,
+    )
+    assert result.reader.results()["All"] == [[0, 1]]
+
+
+def loop(value, **gather):
+    until = "{{ $.Split.returnData.round == 299 }}"
+    join = task("Join", "join", split="Split", repeatUntil=until, **gather)
+    return (
+        join,
+        task("Split", "split"),
+        task("Step", "set", value=value, inside="Split"),
+    ), "Start>Split>Step>Join"
+
+
+def test_the_rounds_of_a_loop_do_not_nest(seed):
+    tasks, links = loop("{{ ($.Split.returnData.previous[0].Step.returnData | default(0)) + 1 }}")
+    (rounds,) = run(*tasks, links=links, seed=seed).reader.results()["Join"]
+    assert [one["Step"]["returnData"] for one in rounds] == list(range(1, 301))
+    assert rounds[-1]["Split"]["returnData"] == {"round": 299}
+
+
+def test_a_loop_that_nests_its_own_data_fails_and_says_so(seed):
+    tasks, links = loop({"before": "{{ $.Split.returnData.previous }}"}, dataJsonPath="$.Step.returnData")
+    (join,) = instances(run(*tasks, links=links, seed=seed), "Join")
+    assert "nested more than 200 levels" in join["error"]["message"]

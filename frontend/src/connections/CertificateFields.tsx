@@ -11,7 +11,11 @@ export function CertificateFields({ form, saved }: { form: UseFormReturnType<Val
   const hasKey = !!saved?.clientCertificate && saved.missingSecret !== "client key";
 
   return (
-    <Folded label="Certificates" inUse={!!(saved?.caCertificate || saved?.clientCertificate)}>
+    <Folded
+      label="Certificates"
+      inUse={!!(saved?.caCertificate || saved?.clientCertificate)}
+      hasError={["caCertificate", "clientCertificate", "clientKey"].some((name) => form.errors[name])}
+    >
       <Textarea
         label="Private certificate authority"
         description="For a service whose certificate your own organisation issued."

@@ -2,9 +2,17 @@ import { Button } from "@mantine/core";
 import { IconChevronDown, IconChevronRight } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 
-/** The fields of a dialog that few need. They start unfolded if any is `inUse`. */
-export function Folded({ label, inUse, children }: { label: string; inUse: boolean; children: ReactNode }) {
+interface Props {
+  label: string;
+  inUse: boolean;
+  hasError?: boolean;
+  children: ReactNode;
+}
+
+/** The fields of a dialog that few need. They start unfolded if any is `inUse`, and unfold to show an error. */
+export function Folded({ label, inUse, hasError, children }: Props) {
   const [open, setOpen] = useState(inUse);
+  if (hasError && !open) setOpen(true);
   const Chevron = open ? IconChevronDown : IconChevronRight;
   return (
     <>

@@ -6,7 +6,7 @@ import { IconUpload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { readInput, readInputFile } from "../../api/generated";
-import { isObject, type JsonObject, stringifyJson } from "../../api/json";
+import { isObject, type JsonObject, parseJson, stringifyJson } from "../../api/json";
 import type { PlaybookDocument } from "../../graph/document";
 import { DeclaredFields, initialValues } from "../../ui/DeclaredFields";
 import { FormDialog } from "../../ui/FormDialog";
@@ -14,6 +14,15 @@ import { formatCount } from "../../ui/format";
 import { CodeBox } from "../forms/CodeBox";
 
 const readFile = async (file: File) => (await readInputFile(file, { name: file.name })).input;
+
+function objectIn(text: string): JsonObject | undefined {
+  try {
+    const value = parseJson(text);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined; // It is CSV, or unfinished.
+  }
+}
 
 function Upload({ onFile }: { onFile(file: File): void }) {
   return (
@@ -48,6 +57,12 @@ export function RunDialog({ inputs = [], sampleInput, title, onRun, onClose, chi
     if (file) return readFile(file);
     return text.trim() ? (await readInput({ text })).input : {};
   };
+  // What was typed in one view is what the other shows, as far as it can.
+  const changeView = (next: string) => {
+    if (next !== "Form" && typed && objectIn(text)) setText(stringifyJson(fields, 2));
+    if (next === "Form") setTyped(objectIn(text) ?? typed);
+    setView(next);
+  };
   const mutation = useMutation({ mutationFn: async () => onRun(await read()), onSuccess: onClose });
   return (
     <FormDialog
@@ -64,7 +79,7 @@ export function RunDialog({ inputs = [], sampleInput, title, onRun, onClose, chi
           aria-label="Give the input as"
           data={["Form", "JSON or CSV"]}
           value={view}
-          onChange={setView}
+          onChange={changeView}
         />
       )}
       {view === "Form" && (
