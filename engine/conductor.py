@@ -61,10 +61,14 @@ class Conductor:
     def __del__(self) -> None:
         # The parts refer to each other. Parted, a huge run is freed now, not at some later collection.
         if flow := self.__dict__.get("_flow"):
-            flow.ledger.shelves.clear()
+            shelves = [flow.ledger.shelves[task.index] for task in reversed(flow.plan.order)]
             flow.counting.tallies.clear()
             for part in (flow.ledger.values, flow.unwinding, flow.attempts, *filter(None, flow.gates), flow):
                 part.__dict__.clear()
+            # A page at a time, so that other threads get their turns.
+            for shelf in shelves:
+                while shelf.pages:
+                    shelf.pages.popitem()
 
     def _at(self, now: int) -> bool:
         """Move the clock on, and say whether the run is still going."""

@@ -121,9 +121,10 @@ class Ledger:
                 shelf.written[page.number] = _measure(instances)
             yield shelf.pages[page.number]
 
-    def read_data(self, instances: Iterable[Instance]) -> None:
-        """Read the large values of many stored instances at once."""
-        unread = [one.unread for one in instances if isinstance(one, StoredInstance) and one.unread]
+    def read_data(self, instances: Iterable[Instance], *names: str) -> None:
+        """Read the large values of many stored instances at once: all, or those of some attributes."""
+        waiting = [one.unread for one in instances if isinstance(one, StoredInstance) and one.unread]
+        unread = [one.get(name) for one in waiting for name in names or one]
         if numbers := list(unread_in(unread)):
             self.values.load(numbers)
 

@@ -12,7 +12,7 @@ from engine.lineage import Instance
 from engine.pages import read_times
 from engine.places import item_label
 from engine.records import ANY_MASK, DONE, FAILED, PAGE_SIZE, QUEUED, STATUSES, WAITING, Stored
-from engine.results import Results, results_of
+from engine.results import Results, result_attribute, results_of
 from engine.values import MISSING, Json
 from engine.waiting import Explainer
 
@@ -133,7 +133,7 @@ class Reader:
 
     def done_with_data(self, task: Task) -> list[Instance]:
         done = list(self.scan(task, 1 << DONE))
-        self.ledger.read_data(done)
+        self.ledger.read_data(done, result_attribute(task))
         return done
 
     def first_failure(self) -> Instance | None:

@@ -9,8 +9,12 @@ from engine.values import MISSING, Json
 type Results = dict[str, list[Json]]
 
 
+def result_attribute(task: Task) -> str:
+    return "raw_data" if task.type.is_join else "return_data"
+
+
 def _result_of(instance: Instance) -> Json:
-    value = instance.raw_data if instance.task.type.is_join else instance.return_data
+    value = getattr(instance, result_attribute(instance.task))
     return None if value is MISSING else value
 
 

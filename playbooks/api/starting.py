@@ -24,7 +24,7 @@ from playbooks.api.run_shapes import RunSerializer
 from playbooks.api.serializers import JsonField, NameField, ObjectField, Serializer, read_body
 from playbooks.api.waiting import WAIT, answer, wait_of
 from playbooks.models import Run, Version
-from playbooks.runtime import database, runs, sharing, store
+from playbooks.runtime import database, recent, runs, sharing, store
 
 ARCHIVED = "The playbook is archived. Restore it to run it."
 IDEMPOTENCY_KEY = OpenApiParameter(
@@ -97,6 +97,8 @@ class Starting(Resource):
             run = runs.start_run(version, source, trigger, caller(request), key, given=given)
             if not run.replayed:
                 audit.record(request, "run.start", run, playbook=run.playbook_name)
+                if wait:
+                    recent.awaited.put(run.id, True)  # It may end before the wait begins.
             return run
 
         run = sharing.commit(start)

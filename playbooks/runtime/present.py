@@ -1,7 +1,7 @@
 """Runs and instances as REST and the WebSocket show them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from engine.values import Json, dumps
@@ -12,6 +12,7 @@ from playbooks.models import Run
 from playbooks.runtime import clock, store
 lazy from engine.lineage import Instance
 lazy from engine.reader import Reader
+lazy from engine.results import Results
 
 type Shape = dict[str, Json]
 
@@ -52,13 +53,13 @@ def run(run: Run) -> Shape:
     }
 
 
-def run_with_results(found: Run, results: str | None = None) -> str:
+def run_with_results(found: Run, read: Callable[[], Results] | None = None) -> str:
     """The answer to `?wait=`, as JSON text, so that large results are written out once."""
     shape = dumps(run(found))
     if not found.ended:
         return shape
-    results = results or dumps_within(store.reader_of(found).results(), LIMITS.results_bytes)
-    if results is None or len(results) > LIMITS.results_bytes:
+    results = dumps_within((read or store.reader_of(found).results)(), LIMITS.results_bytes)
+    if results is None:
         why = f"The results are past {limit_of('results_bytes')}. Export the run to get them."
         return f'{shape[:-1]},"resultsOmitted":{dumps(why)}}}'
     return f'{shape[:-1]},"results":{results}}}'

@@ -21,20 +21,16 @@ class Started(NamedTuple):
     given: Json
 
 
-class Ended(NamedTuple):
-    run: Run
-    results: str
-
-
 class Recent[T]:
     def __init__(self, most_bytes: int) -> None:
         self._lock = threading.Lock()
         self._by_run: OrderedDict[UUID, tuple[T, int]] = OrderedDict()
         self._room = most_bytes
 
-    def put(self, run_id: UUID, value: T, size: int) -> None:
+    def put(self, run_id: UUID, value: T, size: int = 0) -> None:
         """`size` is that of its data as JSON."""
         with self._lock:
+            self._room += self._by_run.pop(run_id, (None, 0))[1]
             self._by_run[run_id] = value, size + _RUN_BYTES
             self._room -= size + _RUN_BYTES
             while self._room < 0:
@@ -49,4 +45,6 @@ class Recent[T]:
 
 started = Recent[Started](32 << 20)
 """If the run has been written since, the fence refuses the commit that builds on this."""
-ended = Recent[Ended](1 << 20)
+awaited = Recent[bool](16 << 20)
+"""The runs that a caller of this process waits for. A worker here that ends one leaves it the answer."""
+answers = Recent[str](16 << 20)

@@ -13,11 +13,22 @@ from django.db import transaction
 from engine.records import Call, Changes
 from engine.task_types.base import OutsideTask
 from engine.values import Json, dumps
-from engine.weights import dumps_within
 from playbooks.actions.base import StoredAction
 from playbooks.models import Inbox, Run
 from playbooks.models.runs import ENDED_STATUSES
-from playbooks.runtime import clock, commits, database, inbox, jobs, messages, recalls, recent, sharing, store
+from playbooks.runtime import (
+    clock,
+    commits,
+    database,
+    inbox,
+    jobs,
+    messages,
+    present,
+    recalls,
+    recent,
+    sharing,
+    store,
+)
 from playbooks.runtime.caller import Caller
 lazy from engine.conductor import Conductor
 lazy from engine.graph import Plan
@@ -27,7 +38,6 @@ NOT_STARTED = "{}"
 _CHEAP_TO_RESTORE_SECONDS = 0.02
 _SOON_MS = 2000
 _TRIES = 3
-_KEPT_BYTES = 64 << 10
 
 logger = logging.getLogger(__name__)
 
@@ -147,8 +157,8 @@ class LiveRun:
     ) -> None:
         run = self.run
         has_history = run.summary != NOT_STARTED
-        if changes.status in ENDED_STATUSES and not has_history:
-            transaction.on_commit(partial(self._keep_for_its_caller, changes))
+        if changes.status in ENDED_STATUSES:
+            transaction.on_commit(self._keep_for_its_caller)
         run.status, run.summary = changes.status, dumps(changes.summary)
         self._plan_next_turn(worker, changes.due)
         commits.write_run(run)
@@ -170,12 +180,10 @@ class LiveRun:
         if run.due_at:
             transaction.on_commit(partial(messages.alarm.set_for, run.due_at))
 
-    def _keep_for_its_caller(self, whole: Changes) -> None:
-        size = sum(len(page.body) for page in whole.pages) + sum(len(value.body) for value in whole.values)
-        if size < _KEPT_BYTES and not settings.CLUSTER:
-            results = dumps_within(self._conductor.results(), _KEPT_BYTES)
-            if results is not None:
-                recent.ended.put(self.id, recent.Ended(self.run, results), len(results))
+    def _keep_for_its_caller(self) -> None:
+        if recent.awaited.take(self.id):
+            answer = present.run_with_results(self.run, self._conductor.results)
+            recent.answers.put(self.id, answer, len(answer))
 
     def _plan_next_turn(self, worker: str | None, due: int | None) -> None:
         run, now = self.run, clock.now()

@@ -55,10 +55,13 @@ class AwaitedRun(HttpResponse):
         self.seconds = seconds
 
     async def body(self) -> bytes:
-        await _until_ended(self.run.id, self.seconds)
-        if kept := recent.ended.take(self.run.id):
-            return present.run_with_results(*kept).encode()
-        return (await threads.run(partial(_as_it_is, self.run))).encode()
+        recent.awaited.put(self.run.id, True)
+        try:
+            await _until_ended(self.run.id, self.seconds)
+        finally:
+            recent.awaited.take(self.run.id)
+        answer = recent.answers.take(self.run.id) or await threads.run(partial(_as_it_is, self.run))
+        return answer.encode()
 
 
 def wait_for_run(request: HttpRequest, run: Run, seconds: float, status: int = 200) -> HttpResponse:
