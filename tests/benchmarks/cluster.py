@@ -62,15 +62,18 @@ def rates():
             rate(cluster, playbook, 2000, 200)
 
 
+def until_waiting(api, run):
+    eventually(lambda: api.get(f"/api/runs/{run['id']}/")["status"] == "waiting", 300)
+
+
 def waiting(count=100_000):
     with fresh_server() as server, ThreadPoolExecutor(CLIENTS) as clients:
         playbook = server.api.publish(chain(delay(86400)))
         for batch in (1000, count - 1000):
             for _ in range(batch // 1000):
                 last = list(clients.map(lambda _: server.api.run(playbook, wait=0), range(1000)))[-1]
-            eventually(
-                lambda last=last: server.api.get(f"/api/runs/{last['id']}/")["status"] == "waiting", 300
-            )
+            # On a client's thread, as the server has by now closed this one's idle connection.
+            clients.submit(until_waiting, server.api, last).result()
             time.sleep(3)
             before = cpu_seconds(server)
             time.sleep(10)
