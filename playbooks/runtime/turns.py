@@ -10,7 +10,7 @@ from playbooks.runtime import clock, database, interpreter, jobs, slices
 from playbooks.runtime.caller import Caller
 from playbooks.runtime.messages import Courier
 
-_MANY_CALLS, _LINGER_SECONDS = 32, 0.004
+_MANY_CALLS, _LINGER_SECONDS = 32, 0.002
 _IDLE_MS = 2000
 _LONGEST_IDLE_MS = 300_000
 _IDLE_MS_PER_SECOND_OF_WORK = 100_000
