@@ -13,7 +13,9 @@ SQLITE: dict[str, Any] = {
         # A transaction that reads and then writes would otherwise fail as locked, whatever the timeout.
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL;PRAGMA journal_size_limit=67108864",
+        # Without `temp_store`, the savepoints of each shared commit would make and delete a file.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+        " PRAGMA journal_size_limit=67108864; PRAGMA temp_store=MEMORY",
     },
 }
 DATABASES: dict[str, dict[str, Any]] = {
