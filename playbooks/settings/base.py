@@ -6,6 +6,15 @@ from playbooks.limits import LIMITS
 from playbooks.settings.environment import DATA_DIR, DATABASE_URL, env
 from playbooks.settings.security import ACCOUNT_APPS
 
+_PRAGMAS = {
+    "journal_mode": "WAL",
+    "synchronous": "FULL",
+    "journal_size_limit": 64 << 20,
+    # The savepoints of each shared commit would otherwise make and delete a file.
+    "temp_store": "MEMORY",
+    # Some builds blank every freed page, which would put all that retention deletes in that memory.
+    "secure_delete": "FAST",
+}
 SQLITE: dict[str, Any] = {
     "ENGINE": "playbooks.runtime.sqlite",
     "NAME": str(DATA_DIR / "anabranch.sqlite3"),
@@ -13,9 +22,7 @@ SQLITE: dict[str, Any] = {
         # A transaction that reads and then writes would otherwise fail as locked, whatever the timeout.
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        # Without `temp_store`, the savepoints of each shared commit would make and delete a file.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-        " PRAGMA journal_size_limit=67108864; PRAGMA temp_store=MEMORY",
+        "init_command": ";".join(f"PRAGMA {name}={value}" for name, value in _PRAGMAS.items()),
     },
 }
 DATABASES: dict[str, dict[str, Any]] = {
