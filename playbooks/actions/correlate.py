@@ -1,5 +1,6 @@
 """Correlate: a join across runs."""
 
+import threading
 from functools import cached_property
 from typing import Annotated, Any, Literal
 from uuid import UUID
@@ -52,6 +53,13 @@ class CorrelateConfig(Config):
         return list(dict.fromkeys(texts))
 
 
+class _LatestTerms(threading.local):
+    """For each thread, as runs of one version advance side by side."""
+
+    values: Json = None
+    terms: Json = None
+
+
 class Correlate(StoredAction[CorrelateConfig]):
     name = "correlate"
     title = "Correlate"
@@ -62,8 +70,6 @@ class Correlate(StoredAction[CorrelateConfig]):
     config = CorrelateConfig
     is_join = True
     default_ports = ("next", "incomplete")
-
-    _latest_terms: tuple[Json, Json] = (None, None)
 
     def payload(self, data: PlaybookData) -> Json:
         """`[terms, task id, merge id]`, and then the element, unless that is the run's whole input."""
@@ -81,15 +87,19 @@ class Correlate(StoredAction[CorrelateConfig]):
     def _paths(self) -> list[Any]:
         return [self.settings.path(name) for name in ("taskIdPath", "mergeIdPath", "mergePath")]
 
+    @cached_property
+    def _latest(self) -> _LatestTerms:
+        return _LatestTerms()
+
     def _terms(self, data: PlaybookData) -> Json:
         """Arrivals with equal settings share one object, so a long list of ids is checked only once."""
-        values = self.settings.render_json(data)
-        latest_values, terms = self._latest_terms
-        if values != latest_values:
+        values, latest = self.settings.render_json(data), self._latest
+        if values != latest.values:
             config = self.settings.render(data)
-            terms = [config.domain, dumps(config.required()), config.timeout, config.on_complete]
-            self._latest_terms = values, terms
-        return terms
+            latest.terms = [config.domain, dumps(config.required()), config.timeout, config.on_complete]
+        # Even if they were equal: only the very same list compares without being gone through.
+        latest.values = values
+        return latest.terms
 
     @classmethod
     def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
