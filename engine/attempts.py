@@ -108,7 +108,8 @@ class Attempts:
         self._count_call(instance, -1)
         if instance.more:
             instance.more.pop("waitingFor", None)
-        instance.note(turn=self.ledger.next_turn())
+        if type(outcome) is not Parked:
+            instance.note(turn=self.ledger.next_turn())
         self.conclude(instance, outcome)
 
     def conclude(self, instance: Instance, outcome: Outcome) -> None:

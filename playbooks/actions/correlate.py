@@ -111,7 +111,7 @@ class Correlate(StoredAction[CorrelateConfig]):
 
     @classmethod
     def waiting_for(cls, run_id: UUID, instances: list[int]) -> dict[int, dict[str, Json]]:
-        return records.waiting_for(run_id, instances)
+        return records.waiting_for(run_id, set(instances))
 
     @classmethod
     def stalled(cls) -> None:

@@ -77,7 +77,8 @@ class CorrelationViewSet(viewsets.GenericViewSet[Correlation]):
             part = dumps(query["q"])[1:-1]
             found = found.filter(task_id__icontains=part) | found.filter(domain__icontains=part)
         keys = [row.key for row in self.paginate_queryset(found) or []]
-        return self.get_paginated_response([_shape(one) for one in records.load_whole(keys, elements=False)])
+        by_key = records.load(keys)
+        return self.get_paginated_response([_shape(by_key[key]) for key in keys if key in by_key])
 
     @extend_schema(
         operation_id="getCorrelation", summary="Read a record", responses=CorrelationDetailSerializer

@@ -240,7 +240,7 @@ class Migration(migrations.Migration):
                 ("domain", models.TextField()),
                 ("task_id", models.TextField()),
                 ("required", models.TextField()),
-                ("arrived", models.IntegerField()),
+                ("present", models.TextField()),
                 ("timeout", models.BigIntegerField()),
                 ("on_complete", models.CharField(max_length=6)),
                 (
@@ -639,7 +639,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Arrival",
+            name="Arrivals",
             fields=[
                 (
                     "id",
@@ -647,11 +647,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("position", models.IntegerField()),
-                ("element", models.TextField(blank=True, null=True)),
                 ("run_id", models.UUIDField()),
-                ("instance", models.BigIntegerField()),
-                ("attempt", models.IntegerField()),
+                ("block", models.BigIntegerField()),
+                ("facts", models.TextField()),
+                ("elements", models.TextField()),
                 (
                     "record",
                     models.ForeignKey(
@@ -664,8 +663,10 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["run_id", "instance"], name="arrival_by_instance")],
-                "constraints": [models.UniqueConstraint(fields=("record", "position"), name="arrives_once")],
+                "indexes": [
+                    models.Index(fields=["record"], name="arrivals_by_record"),
+                    models.Index(fields=["run_id", "block"], name="arrivals_by_block"),
+                ],
             },
         ),
         migrations.CreateModel(

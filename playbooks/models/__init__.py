@@ -6,11 +6,11 @@ from playbooks.models.playbooks import Playbook, Version
 from playbooks.models.runs import Inbox, Input, InputWords, Job, Note, Page, Run, Value, Worker
 from playbooks.models.saved_tasks import SavedTask
 from playbooks.models.triggers import Trigger
-from playbooks.models.waits import Approval, Arrival, Correlation, Reply
+from playbooks.models.waits import Approval, Arrivals, Correlation, Reply
 
 __all__ = [
     "Approval",
-    "Arrival",
+    "Arrivals",
     "AuditEntry",
     "CacheEntry",
     "Connection",

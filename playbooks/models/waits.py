@@ -22,36 +22,38 @@ class Correlation(models.Model):
     run = models.ForeignKey(Run, on_delete=models.CASCADE, related_name="+")
     """The first arrival's run. Its input is the record's `event`, which is thus stored only once."""
     required = models.TextField()
-    arrived = models.IntegerField()
+    present = models.TextField()
+    """A digit for each required id: 1 if it has arrived, and else 0."""
     timeout = models.BigIntegerField()
     on_complete = models.CharField(max_length=6)
     status = models.CharField(max_length=8, choices=[(one, one) for one in CORRELATION_STATUSES])
     settled = models.TextField(null=True, blank=True)
-    """Once no instance waits on it, its arrivals are here, and have no rows: position, run and instance."""
+    """Once no instance waits on it, the `facts` and `elements` of its `Arrivals` move here."""
     elements = models.TextField(null=True, blank=True)
-    """Theirs, each in a list of one. An empty list stands for the whole input of the arrival's run."""
 
     class Meta:
         indexes = [models.Index(fields=["timeout"], name="correlation_due", condition=Q(status="open"))]
 
 
-class Arrival(models.Model):
-    """One merge id of a record, while its instance waits. Ids grow in the order of arrival."""
+class Arrivals(models.Model):
+    """Some that one commit brought to a record, while their instances wait. Ids grow in order of arrival."""
 
     record = models.ForeignKey(
         Correlation, to_field="key", on_delete=models.CASCADE, db_index=False, db_constraint=False
     )
-    position = models.IntegerField()
-    """Of the merge id, among those required."""
-    element = models.TextField(null=True, blank=True)
-    """None stands for the whole input of the arrival's run."""
     run_id = models.UUIDField()
-    instance = models.BigIntegerField()
-    attempt = models.IntegerField()
+    block = models.BigIntegerField()
+    """The range that the ids of their instances are in."""
+    facts = models.TextField()
+    """For each: the position of its merge id among those required, and its run, instance and attempt."""
+    elements = models.TextField()
+    """Theirs, each in a list of one. An empty list stands for the whole input of the arrival's run."""
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["record", "position"], name="arrives_once")]
-        indexes = [models.Index(fields=["run_id", "instance"], name="arrival_by_instance")]
+        indexes = [
+            models.Index(fields=["record"], name="arrivals_by_record"),
+            models.Index(fields=["run_id", "block"], name="arrivals_by_block"),
+        ]
 
 
 class Approval(models.Model):

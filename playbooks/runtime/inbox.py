@@ -68,11 +68,14 @@ def _encode(deliveries: list[Delivery]) -> str:
             places[id(value)] = len(parts) - 1
         return places[id(value)]
 
-    entries = []
+    entries, previous, receivers = [], None, list[tuple[int, int]]()
     for instance, attempt, outcome in deliveries:
-        values = ((name, getattr(outcome, name)) for name in _FIELDS[type(outcome)])
-        placed = {name: place(value, _SHARED_DEPTH) for name, value in values if value is not MISSING}
-        entries.append((instance, attempt, type(outcome).__name__, placed))
+        if outcome is not previous:
+            values = ((name, getattr(outcome, name)) for name in _FIELDS[type(outcome)])
+            placed = {name: place(value, _SHARED_DEPTH) for name, value in values if value is not MISSING}
+            previous, receivers = outcome, []
+            entries.append((receivers, type(outcome).__name__, placed))
+        receivers.append((instance, attempt))
     return dumps([parts, entries])
 
 
@@ -84,5 +87,6 @@ def _decode(body: str, input_of: Callable[[str], Json]) -> Iterator[Delivery]:
             values.append({key: values[place] for key, place in part.items()})
         else:
             values.append(input_of(part) if isinstance(part, str) else part[0])
-    for instance, attempt, kind, placed in entries:
-        yield instance, attempt, _KINDS[kind](**{name: values[place] for name, place in placed.items()})
+    for receivers, kind, placed in entries:
+        outcome = _KINDS[kind](**{name: values[place] for name, place in placed.items()})
+        yield from [(instance, attempt, outcome) for instance, attempt in receivers]

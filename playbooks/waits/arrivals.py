@@ -10,7 +10,7 @@ from engine.values import MISSING
 from playbooks.actions.base import RunContext
 from playbooks.runtime import clock, hooks, inbox
 from playbooks.waits import endings, records
-from playbooks.waits.record import Arrival, Record, listed, merge_ids
+from playbooks.waits.record import HERE, Arrival, Record, listed, merge_ids
 
 _LONGEST_SPELLED = 24
 _PARKED = Parked({"summary": "Waiting for the other merge ids."})
@@ -21,6 +21,7 @@ def _domain_key(domain: str) -> str:
     return blake2b(domain.encode(), digest_size=8).hexdigest()
 
 
+@lru_cache(maxsize=1)
 def key_of(domain: str, task_id: str) -> str:
     """A short id is spelled out, so that ids that follow each other share pages of the indexes."""
     spelled = task_id.encode(errors="surrogatepass")
@@ -32,14 +33,14 @@ def key_of(domain: str, task_id: str) -> str:
 def arrive(calls: list[Call], run: RunContext) -> list[Outcome]:
     keys = [key_of(call.payload[0][0], call.payload[1]) for call in calls]
     records.lock()
-    batch = _Batch(run, keys, calls)
+    batch = _Batch(run, keys)
     for key, call in zip(keys, calls, strict=True):
         batch.outcomes[call.instance] = batch.take(key, call)
     batch.write()
     return [*batch.outcomes.values()]
 
 
-def _load(keys: list[str], calls: list[Call], now: int) -> dict[str, Record]:
+def _load(keys: list[str], now: int) -> dict[str, Record]:
     coming = Counter(keys)
     found = records.load(coming)
     # The sweeper may be behind, and must not decide whether an arrival was in time.
@@ -48,31 +49,24 @@ def _load(keys: list[str], calls: list[Call], now: int) -> dict[str, Record]:
         found = records.load(coming)
 
     # Only a record that may complete is read whole, or one of many ids would cost their square.
-    near, far = [], {}
-    for key, record in found.items():
-        if record.status == "open":
-            if record.arrived + coming[key] >= len(record.required.listed):
-                near.append(record)
-            else:
-                far[key] = record
-    records.load_arrivals(near)
-    positions = {
-        far[key].required.positions.get(call.payload[2], -1)
-        for key, call in zip(keys, calls, strict=True)
-        if key in far
-    }
-    records.load_arrivals(far.values(), positions, elements=False)
+    records.load_arrivals(
+        [
+            record
+            for key, record in found.items()
+            if record.status == "open" and record.arrived + coming[key] >= len(record.present)
+        ]
+    )
     return found
 
 
 class _Batch:
-    def __init__(self, run: RunContext, keys: list[str], calls: list[Call]) -> None:
+    def __init__(self, run: RunContext, keys: list[str]) -> None:
         self.outcomes: dict[int, Outcome] = {}
         """In the order of the calls."""
         self._run = run.id.hex
         self._now = clock.now()
         self._input_of = run.input_of
-        self._records = _load(keys, calls, self._now)
+        self._records = _load(keys, self._now)
         self._stored = set(self._records)
         self._changed: dict[str, Record] = {}
         self._removed: list[str] = []
@@ -80,51 +74,44 @@ class _Batch:
 
     def take(self, key: str, call: Call) -> Outcome:
         (domain, required, seconds, on_complete), task_id, merge_id, *kept = call.payload
-        record = self._records.get(key) or Record(
-            key,
-            domain,
-            task_id,
-            self._run,
-            merge_ids(required),
-            0,
-            self._now + round(seconds * 1000),
-            on_complete,
-        )
-        positions = record.required.positions
-        position = positions.get(merge_id)
+        if not (record := self._records.get(key)):
+            ids, timeout = merge_ids(required), self._now + round(seconds * 1000)
+            record = Record(
+                key, domain, task_id, self._run, ids, ids.none_present.copy(), 0, timeout, on_complete
+            )
+        position = record.required.positions.get(merge_id)
         if position is None:
             return _discard(record, merge_id, "is not one of the required ids")
         if record.status == "timedOut":
             return _discard(record, merge_id, "came after the timeout")
-        if record.status == "complete" or position in record.arrivals:
+        if record.present[position] == HERE:
             return _discard(record, merge_id, "had already arrived")
 
-        element = kept[0] if kept else MISSING
-        record.arrivals[position] = Arrival(position, element, self._run, call.instance, call.attempt)
-        if record.arrived + 1 < len(positions):
-            record.arrived += 1
+        arrival = Arrival(position, self._run, call.instance, call.attempt, kept[0] if kept else MISSING)
+        record.add(arrival)
+        if record.arrived < len(record.present):
             self._records[key] = self._changed[key] = record
             return _PARKED
-        return self._complete(record, position)
+        return self._complete(record, arrival)
 
     def _is_new(self, arrival: Arrival) -> bool:
         return arrival.instance in self.outcomes and arrival.run == self._run
 
-    def _complete(self, record: Record, last: int) -> Done:
+    def _complete(self, record: Record, last: Arrival) -> Done:
         key, was_settled, record.is_settled = record.key, record.is_settled, True
         for arrival in () if was_settled else record.arrivals.values():
-            if arrival.position == last:
+            if arrival is last:
                 continue
             if self._is_new(arrival):
                 self.outcomes[arrival.instance] = endings.MERGED
             else:
                 self._merged_elsewhere.append(arrival)
         if record.on_complete != "ignore":
-            record.status, record.arrived = "complete", record.arrived + 1
+            record.status = "complete"
         shape = record.shape(self._input_of)
 
         if record.on_complete == "ignore":
-            del record.arrivals[last]
+            record.take_back(last)
         if record.on_complete == "delete":
             self._records.pop(key, None)
             self._changed.pop(key, None)
@@ -140,12 +127,9 @@ class _Batch:
         records.remove(self._removed)
         records.release([key for key in self._stored & self._changed.keys() if self._changed[key].is_settled])
         records.save(changed)
+        unsettled = (record for record in changed if not record.is_settled)
         records.add_waiting(
-            (record.key, arrival)
-            for record in changed
-            if not record.is_settled
-            for arrival in record.arrivals.values()
-            if self._is_new(arrival)
+            self._run, {one.key: list(filter(self._is_new, one.arrivals.values())) for one in unsettled}
         )
         inbox.post(endings.deliveries((arrival, endings.MERGED) for arrival in self._merged_elsewhere))
         if timeouts := [record.timeout for record in changed if record.status == "open"]:

@@ -1,6 +1,5 @@
 """How a Correlate record ends short: by its timeout, by deletion, or by losing its arrivals."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from uuid import UUID
@@ -71,16 +70,16 @@ def delete(key: str) -> list[Record]:
 def withdraw(run_id: UUID, instances: list[int]) -> None:
     """A cancelled arrival is taken back: its id is awaited again, and its data is passed on to nobody."""
     records.lock()
-    lost = Counter(key for _, key in records.waiting_arrivals(run_id, instances))
-    for _, batch in database.in_batches(instances):
-        models.Arrival.objects.filter(run_id=run_id, instance__in=batch).delete()
-    left = records.load(lost).values()
-    for record in left:
-        record.arrived -= lost[record.key]
+    lost = records.take_out_waiting(run_id, set(instances))
+    by_key = records.load({key for key, _ in lost})
+    for key, arrival in lost:
+        if key in by_key:
+            by_key[key].take_back(arrival)
+    left = by_key.values()
     records.remove([record.key for record in left if not record.arrived])
     records.save(record for record in left if record.arrived)
 
-    earliest = models.Arrival.objects.filter(record=OuterRef("key")).order_by("id").values("run_id")[:1]
+    earliest = models.Arrivals.objects.filter(record=OuterRef("key")).order_by("id").values("run_id")[:1]
     for _, keys in database.in_batches([one.key for one in left if one.arrived and one.run == run_id.hex]):
         models.Correlation.objects.filter(key__in=keys).update(run_id=Subquery(earliest))
 
@@ -92,7 +91,7 @@ def fail_hopeless() -> None:
         status="open", timeout__gt=clock.now() + STANDALONE_PATIENCE_MS
     )
     keys = list(distant.values_list("key", flat=True))
-    _end_waits(records.load_whole(keys, elements=False), _nothing_can_come)
+    _end_waits(records.load_whole(keys), _nothing_can_come)
     records.remove(keys)
 
 

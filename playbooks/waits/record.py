@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from engine.values import MISSING, Json
 
+AWAITED, HERE = b"01"
+
 
 class MergeIds:
     """Those that a record requires. Records with the same ids share one of these."""
@@ -15,6 +17,7 @@ class MergeIds:
         self.text = text
         self.listed: list[str] = json.loads(text)
         self.positions = {merge_id: position for position, merge_id in enumerate(self.listed)}
+        self.none_present = bytearray([AWAITED]) * len(self.listed)
 
 
 merge_ids = lru_cache(maxsize=64)(MergeIds)
@@ -23,11 +26,11 @@ merge_ids = lru_cache(maxsize=64)(MergeIds)
 @dataclass(slots=True)
 class Arrival:
     position: int
-    element: Json
-    """MISSING for the whole input of its run."""
     run: str
     instance: int
     attempt: int
+    element: Json
+    """MISSING for the whole input of its run."""
 
 
 @dataclass(slots=True)
@@ -37,6 +40,8 @@ class Record:
     task_id: str
     run: str
     required: MergeIds
+    present: bytearray
+    """HERE or AWAITED, for each of the required ids."""
     arrived: int
     timeout: int
     on_complete: str
@@ -44,14 +49,24 @@ class Record:
     is_settled: bool = False
     """Whether its arrivals have gone on. Until then, all of them wait."""
     arrivals: dict[int, Arrival] = field(default_factory=dict)
-    """By position, in the order of arrival. Empty until they are loaded."""
+    """By position, in the order of arrival. Those that are stored are here only once they are loaded."""
 
     @property
     def name(self) -> str:
         return f'"{self.task_id[:100]}" in {self.domain}'
 
     def missing(self) -> list[str]:
-        return [one for one, position in self.required.positions.items() if position not in self.arrivals]
+        return [one for one, mark in zip(self.required.listed, self.present, strict=True) if mark != HERE]
+
+    def add(self, arrival: Arrival) -> None:
+        self.arrivals[arrival.position] = arrival
+        self.present[arrival.position] = HERE
+        self.arrived += 1
+
+    def take_back(self, arrival: Arrival) -> None:
+        self.arrivals.pop(arrival.position, None)
+        self.present[arrival.position] = AWAITED
+        self.arrived -= 1
 
     def outline(self) -> dict[str, Json]:
         """The record without its data."""

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from operator import attrgetter
 from uuid import UUID
 
 from engine.values import MISSING, Json, dumps
 from playbooks.runtime import database
-from playbooks.waits.record import Arrival, Record, merge_ids
+from playbooks.waits.record import HERE, Arrival, Record, merge_ids
 
 
 def lock() -> None:
@@ -20,7 +21,7 @@ def _select(sql: str, keys: Collection[str]) -> Iterator[database.Row]:
         yield from database.query(sql.replace("?", marks), batch)
 
 
-def _change(sql: str, keys: Collection[str]) -> None:
+def _change(sql: str, keys: Collection[str | int]) -> None:
     for marks, batch in database.in_batches(list(keys)):
         database.execute(sql.replace("?", marks), batch)
 
@@ -29,45 +30,61 @@ def _hex(run_id: UUID | str) -> str:
     return run_id if isinstance(run_id, str) else run_id.hex
 
 
-_RECORD_COLUMNS = '"key", domain, task_id, run_id, required, arrived, timeout, on_complete, status'
-_ARRIVAL_COLUMNS = 'record_id, "position", element, run_id, instance, attempt'
-_CHANGING = ", ".join(f"{name} = excluded.{name}" for name in ("arrived", "status", "settled", "elements"))
+_RECORD_COLUMNS = '"key", domain, task_id, run_id, required, present, timeout, on_complete, status'
+_CHANGING = ", ".join(f"{name} = excluded.{name}" for name in ("present", "status", "settled", "elements"))
+_IDS_IN_A_BLOCK = 1024
+_facts = attrgetter("position", "run", "instance", "attempt")
+
+
+def _as_texts(arrivals: Collection[Arrival]) -> tuple[str, str]:
+    """Their elements are apart, so that the rest can be read alone."""
+    elements = [() if one.element is MISSING else (one.element,) for one in arrivals]
+    return dumps(list(map(_facts, arrivals))), dumps(elements)
+
+
+def _from_texts(facts: str, elements: str | None) -> list[Arrival]:
+    return [
+        Arrival(position, run, instance, attempt, kept[0] if kept else MISSING)
+        for (position, run, instance, attempt), kept in zip_longest(
+            json.loads(facts), json.loads(elements or "[]")
+        )
+    ]
 
 
 def load(keys: Collection[str]) -> dict[str, Record]:
     select = f'SELECT {_RECORD_COLUMNS}, settled IS NOT NULL FROM playbooks_correlation WHERE "key" IN ?'
     return {
-        key: Record(key, json.loads(domain), json.loads(task_id), _hex(run), merge_ids(required), *rest)
-        for key, domain, task_id, run, required, *rest in _select(select, keys)
+        key: Record(
+            key,
+            json.loads(domain),
+            json.loads(task_id),
+            _hex(run),
+            merge_ids(required),
+            marks := bytearray(present, "ascii"),
+            marks.count(HERE),
+            *rest,
+        )
+        for key, domain, task_id, run, required, present, *rest in _select(select, keys)
     }
 
 
-def load_arrivals(
-    records: Collection[Record], positions: Collection[int] | None = None, elements: bool = True
-) -> None:
-    """Fill in `arrivals`: all of them, or at least those at some positions."""
-    _load_settled({record.key: record for record in records if record.is_settled}, elements)
-    by_key = {record.key: record for record in records if not record.is_settled}
-    columns = _ARRIVAL_COLUMNS if elements else _ARRIVAL_COLUMNS.replace("element", "NULL")
-    among = f'AND "position" IN ({",".join(map(str, positions))})' if positions else ""
-    sql = f"SELECT {columns} FROM playbooks_arrival WHERE record_id IN ? {among} ORDER BY id"
-    for key, position, text, run, instance, attempt in _select(sql, by_key):
-        element = MISSING if text is None else json.loads(text)
-        by_key[key].arrivals[position] = Arrival(position, element, _hex(run), instance, attempt)
-
-
-def _load_settled(by_key: dict[str, Record], elements: bool) -> None:
-    columns = '"key", settled, ' + ("elements" if elements else "NULL")
-    for key, settled, text in _select(
-        f'SELECT {columns} FROM playbooks_correlation WHERE "key" IN ?', by_key
+def load_arrivals(records: Collection[Record]) -> None:
+    settled = {record.key: record for record in records if record.is_settled}
+    waiting = {record.key: record for record in records if not record.is_settled}
+    for by_key, select in (
+        (settled, 'SELECT "key", settled, elements FROM playbooks_correlation WHERE "key" IN ?'),
+        (
+            waiting,
+            "SELECT record_id, facts, elements FROM playbooks_arrivals WHERE record_id IN ? ORDER BY id",
+        ),
     ):
-        for (position, run, instance), kept in zip_longest(json.loads(settled), json.loads(text or "[]")):
-            by_key[key].arrivals[position] = Arrival(position, kept[0] if kept else MISSING, run, instance, 0)
+        for key, *texts in _select(select, by_key):
+            by_key[key].arrivals |= {one.position: one for one in _from_texts(*texts)}
 
 
-def load_whole(keys: Collection[str], elements: bool = True) -> list[Record]:
+def load_whole(keys: Collection[str]) -> list[Record]:
     found = load(keys)
-    load_arrivals(found.values(), elements=elements)
+    load_arrivals(found.values())
     return [found[key] for key in keys if key in found]
 
 
@@ -76,8 +93,8 @@ def save(records: Iterable[Record]) -> None:
     rows = [
         (
             *(one.key, dumps(one.domain), dumps(one.task_id), one.run, one.required.text),
-            *(one.arrived, one.timeout, one.on_complete, one.status),
-            *(_as_settled(one.arrivals.values()) if one.is_settled else (None, None)),
+            *(one.present.decode(), one.timeout, one.on_complete, one.status),
+            *(_as_texts(one.arrivals.values()) if one.is_settled else (None, None)),
         )
         for one in records
     ]
@@ -88,32 +105,40 @@ def save(records: Iterable[Record]) -> None:
     )
 
 
-def _as_settled(arrivals: Collection[Arrival]) -> tuple[str, str]:
-    return (
-        dumps([(one.position, one.run, one.instance) for one in arrivals]),
-        dumps([() if one.element is MISSING else (one.element,) for one in arrivals]),
-    )
-
-
-def add_waiting(arrivals: Iterable[tuple[str, Arrival]]) -> None:
-    """Each comes with its record's key."""
+def add_waiting(run: str, by_key: dict[str, list[Arrival]]) -> None:
     rows = [
-        (
-            key,
-            one.position,
-            None if one.element is MISSING else dumps(one.element),
-            one.run,
-            one.instance,
-            one.attempt,
-        )
-        for key, one in arrivals
+        (key, run, block, *_as_texts(list(together)))
+        for key, arrivals in by_key.items()
+        for block, together in groupby(arrivals, lambda one: one.instance // _IDS_IN_A_BLOCK)
     ]
-    database.insert(f"playbooks_arrival ({_ARRIVAL_COLUMNS})", rows)
+    database.insert("playbooks_arrivals (record_id, run_id, block, facts, elements)", rows)
+
+
+def _rows_near(run_id: UUID, instances: Iterable[int], columns: str) -> Iterator[database.Row]:
+    """Among them are the rows of those of these instances that still wait."""
+    select = f"SELECT {columns} FROM playbooks_arrivals WHERE run_id = %s AND block IN"
+    for marks, blocks in database.in_batches(list({one // _IDS_IN_A_BLOCK for one in instances})):
+        yield from database.query(f"{select} {marks}", [run_id.hex, *blocks])
+
+
+def take_out_waiting(run_id: UUID, instances: Collection[int]) -> list[tuple[str, Arrival]]:
+    """Return the arrivals of these instances, each with its record's key. The records are yet to be told."""
+    taken, emptied = [], []
+    for id, key, *texts in _rows_near(run_id, instances, "id, record_id, facts, elements"):
+        arrivals = _from_texts(*texts)
+        taken += [(key, one) for one in arrivals if one.instance in instances]
+        if not (left := [one for one in arrivals if one.instance not in instances]):
+            emptied.append(id)
+        elif len(left) < len(arrivals):
+            change = "UPDATE playbooks_arrivals SET facts = %s, elements = %s WHERE id = %s"
+            database.execute(change, [*_as_texts(left), id])
+    _change("DELETE FROM playbooks_arrivals WHERE id IN ?", emptied)
+    return taken
 
 
 def release(keys: Collection[str]) -> None:
     """No instance waits on these records any longer."""
-    _change("DELETE FROM playbooks_arrival WHERE record_id IN ?", keys)
+    _change("DELETE FROM playbooks_arrivals WHERE record_id IN ?", keys)
 
 
 def remove(keys: Collection[str]) -> None:
@@ -128,14 +153,12 @@ def next_timeout() -> int | None:
     return moment
 
 
-def waiting_for(run_id: UUID, instances: list[int]) -> dict[int, dict[str, Json]]:
-    keys: dict[int, str] = dict(waiting_arrivals(run_id, instances))
-    accounts = {record.key: record.account() for record in load_whole(set(keys.values()), elements=False)}
+def waiting_for(run_id: UUID, instances: Collection[int]) -> dict[int, dict[str, Json]]:
+    keys = {
+        one.instance: key
+        for key, facts in _rows_near(run_id, instances, "record_id, facts")
+        for one in _from_texts(facts, None)
+        if one.instance in instances
+    }
+    accounts = {key: record.account() for key, record in load(set(keys.values())).items()}
     return {instance: accounts[key] for instance, key in keys.items() if key in accounts}
-
-
-def waiting_arrivals(run_id: UUID, instances: list[int]) -> Iterator[database.Row]:
-    """The instance and the record's key of each that still waits."""
-    select = "SELECT instance, record_id FROM playbooks_arrival WHERE run_id = %s AND instance IN"
-    for marks, batch in database.in_batches(instances):
-        yield from database.query(f"{select} {marks}", [run_id.hex, *batch])

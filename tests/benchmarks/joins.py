@@ -132,6 +132,21 @@ SHAPES = {
         ),
         in_pairs,
     ),
+    "Correlate, all in one record": (
+        playbook(
+            EACH,
+            DOUBLE,
+            task(
+                "All",
+                "correlate",
+                domain="bench",
+                mergeIdPath="$.Each.returnData",
+                requiredMergeIds="{{ $.DataSource.items }}",
+                mergePath=DOUBLED,
+            ),
+        ),
+        lambda size: flat(size) | {"taskId": uuid.uuid4().hex[:8]},
+    ),
 }
 TWINS = {
     "Wait for All for each item": "A Merge for each item",
@@ -140,6 +155,7 @@ TWINS = {
     "A block for each item": "A Merge for each item",
     "A round of a loop for each item": "A Merge for each item",
     "Correlate, in pairs": "Merge by Path, in pairs",
+    "Correlate, all in one record": "Merge",
 }
 """For each of the other joins, the Merge that fires as often, on as many paths."""
 

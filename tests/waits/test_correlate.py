@@ -4,7 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.documents import task
+from engine.outcomes import Done
+from engine.simulation import simulate
+from engine.validation import compile_plan
+from playbooks.catalog import catalog
+from tests.support.documents import playbook, task
 from tests.support.server import eventually
 from tests.waits.helpers import chain, instances, only, refusal, start_waiting, status, unique, until_waiting
 
@@ -132,6 +136,32 @@ def test_a_cancelled_arrival_is_taken_back(api, domain):
     assert (record["event"], record["mergeElements"]["a"]) == (part("b"), part("a"))
 
 
+def test_an_arrival_past_its_deadline_leaves_those_that_came_with_it(api, domain):
+    def meet(name, merge_id, **more):
+        paths = {"mergeIdPath": f"$.DataSource.{merge_id}", "mergePath": f"$.DataSource.{merge_id}"}
+        return task(name, "correlate", domain=domain, requiredMergeIds="a, b, c, d", **paths, **more)
+
+    tasks = meet("A", "a"), meet("B", "b", deadline=0.05), meet("C", "c")
+    document = playbook(*tasks, links="Start>A, Start>B, Start>C", name=unique("playbook"))
+    run = api.run(api.publish(document), {"taskId": 7, "a": "a", "b": "b", "c": "c"}, wait=0)
+    eventually(lambda: api.wait(run, 0)["counts"].get("B") == {"failed": 1})
+    assert only(api, run, "C")["waitingFor"]["missing"] == ["b", "d"]
+
+    rest = api.run(api.publish(for_each_item(domain, "a, b, c, d")), {"items": [[7, "d"], [7, "b"]]})
+    assert rest["results"]["Meet"] == [{"a": "a", "b": [7, "b"], "c": "c", "d": [7, "d"]}]
+    assert [api.wait(run)["counts"][name] for name in "AC"] == [{"merged": 1}] * 2
+
+
+def test_each_of_many_arrivals_shows_its_own_record_and_is_taken_back(api, domain):
+    items = [[n % 3, n // 3] for n in range(1500)]
+    run = start_waiting(api, api.publish(for_each_item(domain, list(range(501)))), {"items": items})
+    for n, instance in list(enumerate(instances(api, run, "Meet")))[::151]:
+        shown = api.get(f"/api/runs/{run['id']}/instances/{instance['id']}/")["waitingFor"]
+        assert (shown["taskId"], shown["missing"]) == (str(n % 3), ["500"])
+    api.post(f"/api/runs/{run['id']}/cancel/")
+    assert records(api, domain) == []
+
+
 def test_a_record_goes_with_its_only_arrival(api, domain):
     run = start_waiting(api, api.publish(correlate(domain)), part("a"))
     api.post(f"/api/runs/{run['id']}/cancel/")
@@ -162,6 +192,25 @@ def test_one_record_gathers_more_ids_than_a_batch_holds(api, domain):
     run = api.run(playbook, {"ids": ids, "items": [["x", one] for one in [3, *reversed(ids[1:]), 0]]})
     assert run["counts"]["Meet"] == {"done": 1, "merged": 1499, "discarded": 1}
     assert run["results"]["Meet"] == [{str(one): one for one in ids}]
+
+
+def test_a_list_of_ids_is_gone_through_once_a_run_and_not_once_an_arrival(domain):
+    compared = []
+
+    class Id(str):
+        __hash__ = str.__hash__
+
+        def __eq__(self, other):
+            compared.append(self)
+            return str.__eq__(self, other)
+
+    plan = compile_plan(for_each_item(domain, "{{ $.DataSource.ids }}"), catalog())
+    for _ in range(2):
+        input = {"ids": [Id(n) for n in range(50)], "items": [["x", n] for n in range(50)]}
+        calls = []
+        simulate(plan, input, lambda call, calls=calls: calls.append(call) or Done())
+        assert len(calls) == 50
+    assert len(compared) <= 100
 
 
 def test_the_search_finds_part_of_a_task_id(api, domain):
