@@ -7,6 +7,7 @@ from functools import cached_property
 
 from engine.graph import Key, Plan, Task, Watch
 from engine.joins.gathering import pick
+from engine.joins.keys import Keys
 from engine.joins.wait_for_all import lacks_paths
 from engine.ledger import Ledger
 from engine.lineage import Instance, Node
@@ -16,7 +17,7 @@ from engine.routes import remembered
 from engine.task_types.join import Join
 from engine.task_types.merge import Gatherer, Merge
 from engine.task_types.unwind import Unwind
-from engine.values import Json, comparable
+from engine.values import Json
 
 INSTANCES_NAMED = 5
 
@@ -50,6 +51,7 @@ class Explainer:
         self._live: dict[tuple[int, Task], dict[Key | None, list[Instance]]] = {}
         self._answers: dict[object, dict[str, Json]] = {}
         self._work: dict[tuple[Task, Key | None], tuple[list[Instance], list[dict[str, Json]]]] = {}
+        self._keys = Keys()
         self._sizes: dict[Instance, Counter[object]] = {}
         """For a Merge by Path: the size of each group, under the first instance that waits with them."""
 
@@ -148,7 +150,7 @@ class Explainer:
         kind = (task or path.instance.task).type
         if not isinstance(kind, Merge) or kind.group_by != "Path":
             return None
-        return comparable([pick(source, (path,), True)[0] for source in kind.key_paths])
+        return self._keys.of([pick(source, (path,), True)[0] for source in kind.key_paths])
 
     def _members(self, instance: Instance, watch: Watch) -> int:
         task, value = instance.task, self._value_of(instance)

@@ -7,10 +7,11 @@ from engine.counting import Tally
 from engine.graph import Link
 from engine.joins.gathering import pick
 from engine.joins.group import Group
+from engine.joins.keys import Keys
 from engine.joins.markers import Marker, send
 from engine.joins.merge import MergeGate
 from engine.lineage import Instance, Node, by_order
-from engine.values import Json, comparable
+from engine.values import Json
 
 
 class HeldMarker:
@@ -31,6 +32,7 @@ class Groups:
     def __init__(self, gate: PathMergeGate, tally: Tally) -> None:
         self.gate, self.tally = gate, tally
         self.by_key: dict[Hashable, Group] = {}
+        self.keys = Keys()
         self.held: list[HeldMarker] = []
         self.saved = 0
 
@@ -46,7 +48,7 @@ class Groups:
             gate.close(group)
         for held in self.held:
             gate.counting.release(held)
-        self.by_key = {}
+        self.by_key, self.keys = {}, Keys()
 
     def _land(self, markers: list[Marker]) -> None:
         """Land the markers in every group. The groups share the outcome, as there may be many of both."""
@@ -79,8 +81,8 @@ class PathMergeGate(MergeGate):
             (value,), missing = pick(source, (path,), self.kind.missing_is_null)
             key.append(value)
             problem = problem or missing
-        groups, identity = self._groups(path), comparable(key)
-        group = groups.by_key.get(identity)
+        groups = self._groups(path)
+        group = groups.by_key.get(identity := groups.keys.of(key))
         if group is None:
             group = groups.by_key[identity] = Group(self, groups.tally, path)
             group.key = key

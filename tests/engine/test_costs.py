@@ -59,6 +59,15 @@ def all_that_wait(size):
     assert all(reader.waiting_for(one)["missing"] for one in reader.instances("Pair", limit=size))
 
 
+def grouped_by_their_list(size):
+    result = run(
+        task("Outer", "unwind", items=[list(range(size)), [True] * size, [1] * size]),
+        task("Each", "unwind", items="{{ $.Outer.returnData }}"),
+        merge("All", "$.Each.index", "Path", paths=["$.Outer.returnData", "$.Each.count"]),
+    )
+    assert [one["rawData"] for one in instances(result, "All") if "rawData" in one] == [list(range(size))] * 3
+
+
 WORK = {
     "calls and their rerun": calls_and_their_rerun,
     "a failure before diamonds": lambda size: simulate(row(size, diamond, ("First", "fail")), {}),
@@ -66,6 +75,7 @@ WORK = {
     "races": lambda size: simulate(row(size, pair("Playbook Instance", count=1, afterCount="cancel")), {}),
     "failures": lambda size: simulate(row(size, pair("Task Instance", "fail", onFailure="continue")), {}),
     "Merges by Path": lambda size: simulate(row(size, pair("Path", paths=["$.Start.status"])), {}),
+    "items grouped by their list": grouped_by_their_list,
     "batches": lambda size: simulate(row(size, pair("Playbook Instance", count=2, afterCount="batch")), {}),
     "many failures that many wait for": lambda size: two_lists(size, "fail"),
     "what each waits for": all_that_wait,
