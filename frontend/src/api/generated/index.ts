@@ -2374,7 +2374,7 @@ export type ListUsersParams = {
   limit?: number;
 };
 
-const getHeaders = (...sources: (RequestInit['headers'] | Record<string, string | undefined>)[]) => {
+const getHeaders = (...sources: (RequestInit['headers'] | Record<string, string | number | boolean | bigint | readonly string[] | undefined>)[]) => {
   const seen = new Set<string>();
   const layers: [string, string | readonly string[]][][] = [];
   for (const source of sources.reverse()) {
@@ -2383,16 +2383,22 @@ const getHeaders = (...sources: (RequestInit['headers'] | Record<string, string 
       ? source.entries()
       : Symbol.iterator in source
         ? Array.from(source as Iterable<Iterable<string>>, (entry) => Array.from(entry) as [string, string])
-        : Object.entries<string | readonly string[] | undefined>(source);
+        : Object.entries<string | number | boolean | bigint | readonly string[] | undefined>(source);
     const layer: [string, string | readonly string[]][] = [];
     for (const [name, value] of entries) {
-      if (value !== undefined && !seen.has(name.toLowerCase())) layer.push([name, value]);
+      if (value !== undefined && !seen.has(name.toLowerCase())) layer.push([name, typeof value === 'object' ? value : String(value)]);
     }
     for (const [name] of layer) seen.add(name.toLowerCase());
     layers.push(layer);
   }
   return Object.fromEntries(layers.reverse().flat()) as Extract<RequestInit['headers'], Record<string, unknown>>;
 };
+
+const jsonRequestOptions = <Method extends string>(method: Method, body: unknown, headers: globalThis.Parameters<typeof getHeaders>[number]) => ({
+  method,
+  headers: getHeaders({ 'Content-Type': 'application/json' }, headers),
+  body: JSON.stringify(body),
+});
 
 export const getGetAccountUrl = () => {
 
@@ -2435,9 +2441,7 @@ export const changePassword = async (passwordChangeRequest: PasswordChangeReques
   return request<void>(getChangePasswordUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(passwordChangeRequest)
+    ...jsonRequestOptions('POST', passwordChangeRequest, options?.headers)
   }
 );}
 
@@ -2483,9 +2487,7 @@ export const turnOnTotp = async (totpProofRequest: TotpProofRequest, options?: P
   return request<RecoveryCodes>(getTurnOnTotpUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(totpProofRequest)
+    ...jsonRequestOptions('POST', totpProofRequest, options?.headers)
   }
 );}
 
@@ -2507,9 +2509,7 @@ export const turnOffTotp = async (confirmationRequest: ConfirmationRequest, opti
   return request<void>(getTurnOffTotpUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(confirmationRequest)
+    ...jsonRequestOptions('POST', confirmationRequest, options?.headers)
   }
 );}
 
@@ -2590,9 +2590,7 @@ export const answerApproval = async (id: string,
   return request<Approval>(getAnswerApprovalUrl(id),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(answerRequest)
+    ...jsonRequestOptions('POST', answerRequest, options?.headers)
   }
 );}
 
@@ -2709,9 +2707,7 @@ export const createConnection = async (connectionRequest: ConnectionRequest, opt
   return request<Connection>(getCreateConnectionUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(connectionRequest)
+    ...jsonRequestOptions('POST', connectionRequest, options?.headers)
   }
 );}
 
@@ -2760,9 +2756,7 @@ export const updateConnection = async (id: string,
   return request<Connection>(getUpdateConnectionUrl(id),
   {
     ...options,
-    method: 'PATCH',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(patchedConnectionRequest)
+    ...jsonRequestOptions('PATCH', patchedConnectionRequest, options?.headers)
   }
 );}
 
@@ -2917,9 +2911,7 @@ export const checkDocument = async (documentRequest: DocumentRequest, options?: 
   return request<Checked>(getCheckDocumentUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(documentRequest)
+    ...jsonRequestOptions('POST', documentRequest, options?.headers)
   }
 );}
 
@@ -2942,9 +2934,7 @@ export const readCurl = async (curlCommandRequest: CurlCommandRequest, options?:
   return request<CurlSettings>(getReadCurlUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(curlCommandRequest)
+    ...jsonRequestOptions('POST', curlCommandRequest, options?.headers)
   }
 );}
 
@@ -2992,9 +2982,7 @@ export const readInput = async (inputTextRequest: InputTextRequest, options?: Pa
   return request<Input>(getReadInputUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(inputTextRequest)
+    ...jsonRequestOptions('POST', inputTextRequest, options?.headers)
   }
 );}
 
@@ -3050,9 +3038,7 @@ export const previewSetting = async (previewRequest: PreviewRequest, options?: P
   return request<Previewed>(getPreviewSettingUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(previewRequest)
+    ...jsonRequestOptions('POST', previewRequest, options?.headers)
   }
 );}
 
@@ -3075,9 +3061,7 @@ export const rehearseDocument = async (rehearsalRequest: RehearsalRequest, optio
   return request<Rehearsed>(getRehearseDocumentUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(rehearsalRequest)
+    ...jsonRequestOptions('POST', rehearsalRequest, options?.headers)
   }
 );}
 
@@ -3100,9 +3084,7 @@ export const renameTask = async (renameRequest: RenameRequest, options?: Paramet
   return request<Document>(getRenameTaskUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(renameRequest)
+    ...jsonRequestOptions('POST', renameRequest, options?.headers)
   }
 );}
 
@@ -3207,9 +3189,7 @@ export const createInvitation = async (inviteRequest: InviteRequest, options?: P
   return request<InvitationLink>(getCreateInvitationUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(inviteRequest)
+    ...jsonRequestOptions('POST', inviteRequest, options?.headers)
   }
 );}
 
@@ -3257,9 +3237,7 @@ export const acceptInvitation = async (acceptanceRequest: AcceptanceRequest, opt
   return request<Session>(getAcceptInvitationUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(acceptanceRequest)
+    ...jsonRequestOptions('POST', acceptanceRequest, options?.headers)
   }
 );}
 
@@ -3282,9 +3260,7 @@ export const inspectInvitation = async (invitationTokenRequest: InvitationTokenR
   return request<Invitation>(getInspectInvitationUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(invitationTokenRequest)
+    ...jsonRequestOptions('POST', invitationTokenRequest, options?.headers)
   }
 );}
 
@@ -3371,9 +3347,7 @@ export const createPlaybook = async (documentRequest: DocumentRequest, options?:
   return request<Playbook>(getCreatePlaybookUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(documentRequest)
+    ...jsonRequestOptions('POST', documentRequest, options?.headers)
   }
 );}
 
@@ -3422,9 +3396,7 @@ export const savePlaybook = async (id: string,
   return request<Playbook>(getSavePlaybookUrl(id),
   {
     ...options,
-    method: 'PATCH',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(draftRequest)
+    ...jsonRequestOptions('PATCH', draftRequest, options?.headers)
   }
 );}
 
@@ -3557,9 +3529,7 @@ export const publishPlaybook = async (id: string,
   return request<Published>(getPublishPlaybookUrl(id),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(publishRequest)
+    ...jsonRequestOptions('POST', publishRequest, options?.headers)
   }
 );}
 
@@ -3677,9 +3647,7 @@ export const saveTest = async (id: string,
   return request<Playbook>(getSaveTestUrl(id),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(saveTestRequest)
+    ...jsonRequestOptions('POST', saveTestRequest, options?.headers)
   }
 );}
 
@@ -3760,9 +3728,7 @@ export const createTrigger = async (id: string,
   return request<Trigger>(getCreateTriggerUrl(id),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(triggerRequest)
+    ...jsonRequestOptions('POST', triggerRequest, options?.headers)
   }
 );}
 
@@ -3849,9 +3815,7 @@ export const restoreVersion = async (id: string,
   return request<Playbook>(getRestoreVersionUrl(id,number),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(revisionRequest)
+    ...jsonRequestOptions('POST', revisionRequest, options?.headers)
   }
 );}
 
@@ -3874,9 +3838,7 @@ export const importPlaybook = async (importRequest: ImportRequest, options?: Par
   return request<ImportedPlaybook>(getImportPlaybookUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(importRequest)
+    ...jsonRequestOptions('POST', importRequest, options?.headers)
   }
 );}
 
@@ -4333,9 +4295,7 @@ export const rerunRun = async (id: string,
   return request<Run>(getRerunRunUrl(id,params),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(rerunRequest)
+    ...jsonRequestOptions('POST', rerunRequest, options?.headers)
   }
 );}
 
@@ -4359,9 +4319,7 @@ export const previewRerun = async (id: string,
   return request<RerunPreview>(getPreviewRerunUrl(id),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(rerunRequest)
+    ...jsonRequestOptions('POST', rerunRequest, options?.headers)
   }
 );}
 
@@ -4434,9 +4392,7 @@ export const rerunRuns = async (rerunManyRequest: RerunManyRequest, options?: Pa
   return request<RerunResultPage>(getRerunRunsUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(rerunManyRequest)
+    ...jsonRequestOptions('POST', rerunManyRequest, options?.headers)
   }
 );}
 
@@ -4491,9 +4447,7 @@ export const createSavedTask = async (savedTaskRequest: SavedTaskRequest, option
   return request<SavedTask>(getCreateSavedTaskUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(savedTaskRequest)
+    ...jsonRequestOptions('POST', savedTaskRequest, options?.headers)
   }
 );}
 
@@ -4542,9 +4496,7 @@ export const updateSavedTask = async (id: string,
   return request<SavedTask>(getUpdateSavedTaskUrl(id),
   {
     ...options,
-    method: 'PATCH',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(patchedSavedTaskRequest)
+    ...jsonRequestOptions('PATCH', patchedSavedTaskRequest, options?.headers)
   }
 );}
 
@@ -4615,9 +4567,7 @@ export const signIn = async (signInRequest: SignInRequest, options?: Parameters<
   return request<Session>(getSignInUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(signInRequest)
+    ...jsonRequestOptions('POST', signInRequest, options?.headers)
   }
 );}
 
@@ -4745,9 +4695,7 @@ export const createToken = async (newTokenRequest: NewTokenRequest, options?: Pa
   return request<IssuedToken>(getCreateTokenUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(newTokenRequest)
+    ...jsonRequestOptions('POST', newTokenRequest, options?.headers)
   }
 );}
 
@@ -4853,9 +4801,7 @@ export const updateTrigger = async (id: string,
   return request<Trigger>(getUpdateTriggerUrl(id),
   {
     ...options,
-    method: 'PATCH',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(patchedTriggerRequest)
+    ...jsonRequestOptions('PATCH', patchedTriggerRequest, options?.headers)
   }
 );}
 
@@ -4953,9 +4899,7 @@ export const previewSchedule = async (timingRequest?: TimingRequest, options?: P
   return request<TimingPreview>(getPreviewScheduleUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(timingRequest)
+    ...jsonRequestOptions('POST', timingRequest, options?.headers)
   }
 );}
 
@@ -5010,9 +4954,7 @@ export const createUser = async (newUserRequest: NewUserRequest, options?: Param
   return request<User>(getCreateUserUrl(),
   {
     ...options,
-    method: 'POST',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(newUserRequest)
+    ...jsonRequestOptions('POST', newUserRequest, options?.headers)
   }
 );}
 
@@ -5061,9 +5003,7 @@ export const updateUser = async (id: string,
   return request<User>(getUpdateUserUrl(id),
   {
     ...options,
-    method: 'PATCH',
-    headers: getHeaders({ 'Content-Type': 'application/json' }, options?.headers),
-    body: JSON.stringify(patchedUserChangeRequest)
+    ...jsonRequestOptions('PATCH', patchedUserChangeRequest, options?.headers)
   }
 );}
 

@@ -1,1 +1,0 @@
-import{Vn as e,kn as t}from"./controls-H5d85-sh.js";import{T as n}from"./react-79alRJkx.js";var r=n();function i(){return r.jsx(t,{color:`yellow`,fz:`xs`,flex:`none`,role:`status`,leftSection:r.jsx(e,{size:10,color:`yellow`}),children:`Reconnecting`})}export{i as t};

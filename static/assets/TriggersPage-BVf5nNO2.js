@@ -1,1 +1,0 @@
-import{rt as e}from"./ui-BjXQjFh4.js";import{n,t}from"./TriggerList-KGJDzr-T.js";import{T as r}from"./react-79alRJkx.js";var i=r();function a(){return i.jsx(e,{title:`Triggers`,description:`What starts playbooks by itself. Each runs the latest published version.`,actions:i.jsx(n,{}),children:i.jsx(t,{})})}export{a as TriggersPage};

@@ -1,1 +1,0 @@
-import{B as e,V as t}from"./ui-BjXQjFh4.js";var n=[{value:`1h`,label:`Last hour`,ms:t},{value:`24h`,label:`Last 24 hours`,ms:e},{value:`7d`,label:`Last 7 days`,ms:7*e},{value:`30d`,label:`Last 30 days`,ms:30*e}];function r(e){let t=n.find(({value:t})=>t===e)?.ms;return t?new Date(Date.now()-t).toISOString():void 0}export{r as n,n as t};

@@ -1,0 +1,1 @@
+import{n,t}from"./ui-BKb2kkL1.js";function e(e){let r=()=>void n(e);return t(`/ws/runs/`,{onMessage:r,onOpen:r,onCut:r})}export{e as t};

@@ -1,1 +1,0 @@
-import{n,t}from"./ui-BjXQjFh4.js";function e(e){let r=()=>void n(e);return t(`/ws/runs/`,{onMessage:r,onOpen:r,onCut:r})}export{e as t};
