@@ -1,5 +1,6 @@
 """One run: events go in, and changes to record and calls to make come out."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
 from engine.flow import Flow
@@ -79,11 +80,14 @@ class Conductor:
         """Fire what is due and do about this many steps. Say whether there is more to do now."""
         return self._at(now) and self._flow.step(steps)
 
-    def finish(self, instance: int, attempt: int, outcome: Outcome, now: int) -> None:
-        """Take the outcome of a call. One that is late, doubled or no longer wanted changes nothing."""
-        if self._at(now) and (found := self._ledger.get(instance)):
-            self._flow.attempts.finish(found, attempt, outcome)
-            self._flow.settle()
+    def finish(self, outcomes: Iterable[tuple[int, int, Outcome]], now: int) -> None:
+        """Take each call's instance, attempt and outcome. One that is late or doubled changes nothing."""
+        flow = self._flow
+        for instance, attempt, outcome in outcomes if self._at(now) else ():
+            if found := self._ledger.get(instance):
+                flow.attempts.finish(found, attempt, outcome)
+                if flow.agenda or flow.counting.at_zero:
+                    flow.settle()
 
     def cancel(self, now: int) -> None:
         if self._at(now):

@@ -92,7 +92,7 @@ class CorrelationViewSet(viewsets.GenericViewSet[Correlation]):
                     "run": database.as_uuid(one.run),
                     "instance": one.instance,
                 }
-                for one in record.arrivals.values()
+                for one in record.arrivals
             ]
             return Response(record.shape(store.input_of) | _shape(record) | {"arrivals": arrivals})
         raise NotFound("There is no such record.")

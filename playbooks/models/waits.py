@@ -28,7 +28,7 @@ class Correlation(models.Model):
     on_complete = models.CharField(max_length=6)
     status = models.CharField(max_length=8, choices=[(one, one) for one in CORRELATION_STATUSES])
     settled = models.TextField(null=True, blank=True)
-    """Once no instance waits on it, the `facts` and `elements` of its `Arrivals` move here."""
+    """Set once no instance waits on it: the `facts` of what that commit brought, as in `Arrivals`."""
     elements = models.TextField(null=True, blank=True)
 
     class Meta:
@@ -36,7 +36,7 @@ class Correlation(models.Model):
 
 
 class Arrivals(models.Model):
-    """Some that one commit brought to a record, while their instances wait. Ids grow in order of arrival."""
+    """Some that one commit brought to a record, and that had to wait. Ids grow in the order of arrival."""
 
     record = models.ForeignKey(
         Correlation, to_field="key", on_delete=models.CASCADE, db_index=False, db_constraint=False
@@ -45,7 +45,7 @@ class Arrivals(models.Model):
     block = models.BigIntegerField()
     """The range that the ids of their instances are in."""
     facts = models.TextField()
-    """For each: the position of its merge id among those required, and its run, instance and attempt."""
+    """Their run, then lists of their merge ids' positions among those required, instances and attempts."""
     elements = models.TextField()
     """Theirs, each in a list of one. An empty list stands for the whole input of the arrival's run."""
 

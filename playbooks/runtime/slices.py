@@ -110,9 +110,7 @@ class LiveRun:
         self._commit(None, [])
 
     def _deliver(self, deliveries: list[inbox.Delivery]) -> None:
-        now = clock.now()
-        for instance, attempt, outcome in deliveries:
-            self._conductor.finish(instance, attempt, outcome, now)
+        self._conductor.finish(deliveries, clock.now())
 
     def _commit(self, worker: str | None, taken: list[int], caller: Caller | None = None) -> None:
         """Calls that this worker has room for are claimed in this commit, and need no message."""

@@ -6,7 +6,6 @@ from hashlib import blake2b
 
 from engine.outcomes import Absorbed, Done, Outcome, Parked
 from engine.records import Call
-from engine.values import MISSING
 from playbooks.actions.base import RunContext
 from playbooks.runtime import clock, hooks, inbox
 from playbooks.waits import endings, records
@@ -87,31 +86,24 @@ class _Batch:
         if record.present[position] == HERE:
             return _discard(record, merge_id, "had already arrived")
 
-        arrival = Arrival(position, self._run, call.instance, call.attempt, kept[0] if kept else MISSING)
-        record.add(arrival)
+        record.add(Arrival(self._run, position, call.instance, call.attempt, kept))
         if record.arrived < len(record.present):
             self._records[key] = self._changed[key] = record
             return _PARKED
-        return self._complete(record, arrival)
+        return self._complete(record)
 
-    def _is_new(self, arrival: Arrival) -> bool:
-        return arrival.instance in self.outcomes and arrival.run == self._run
-
-    def _complete(self, record: Record, last: Arrival) -> Done:
+    def _complete(self, record: Record) -> Done:
         key, was_settled, record.is_settled = record.key, record.is_settled, True
-        for arrival in () if was_settled else record.arrivals.values():
-            if arrival is last:
-                continue
-            if self._is_new(arrival):
+        if not was_settled:
+            self._merged_elsewhere += record.arrivals
+            for arrival in record.fresh[:-1]:
                 self.outcomes[arrival.instance] = endings.MERGED
-            else:
-                self._merged_elsewhere.append(arrival)
         if record.on_complete != "ignore":
             record.status = "complete"
         shape = record.shape(self._input_of)
 
         if record.on_complete == "ignore":
-            record.take_back(last)
+            record.await_again(record.fresh.pop().position)
         if record.on_complete == "delete":
             self._records.pop(key, None)
             self._changed.pop(key, None)
@@ -125,12 +117,7 @@ class _Batch:
     def write(self) -> None:
         changed = self._changed.values()
         records.remove(self._removed)
-        records.release([key for key in self._stored & self._changed.keys() if self._changed[key].is_settled])
         records.save(changed)
-        unsettled = (record for record in changed if not record.is_settled)
-        records.add_waiting(
-            self._run, {one.key: list(filter(self._is_new, one.arrivals.values())) for one in unsettled}
-        )
         inbox.post(endings.deliveries((arrival, endings.MERGED) for arrival in self._merged_elsewhere))
         if timeouts := [record.timeout for record in changed if record.status == "open"]:
             hooks.due_at(min(timeouts))

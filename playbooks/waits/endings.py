@@ -27,7 +27,7 @@ def _end_waits(ending: list[Record], outcome_for: Callable[[Record], Outcome]) -
     """The latest arrival that waits gets the outcome, and the others are merged into it."""
     outcomes: list[tuple[Arrival, Outcome]] = []
     for record in ending:
-        if not record.is_settled and (waiting := [*record.arrivals.values()]):
+        if not record.is_settled and (waiting := record.arrivals):
             outcomes += [(arrival, MERGED) for arrival in waiting[:-1]]
             outcomes.append((waiting[-1], outcome_for(record)))
     inbox.post(deliveries(outcomes))
@@ -53,7 +53,6 @@ def time_out(keys: Collection[str]) -> None:
     for record in kept:
         record.status, record.is_settled = "timedOut", True
     records.save(kept)
-    records.release([record.key for record in kept])
     records.remove([record.key for record in ending if record.on_complete != "update"])
 
 
@@ -73,11 +72,10 @@ def withdraw(run_id: UUID, instances: list[int]) -> None:
     lost = records.take_out_waiting(run_id, set(instances))
     by_key = records.load({key for key, _ in lost})
     for key, arrival in lost:
-        if key in by_key:
-            by_key[key].take_back(arrival)
+        by_key[key].await_again(arrival.position)
     left = by_key.values()
     records.remove([record.key for record in left if not record.arrived])
-    records.save(record for record in left if record.arrived)
+    records.save([record for record in left if record.arrived])
 
     earliest = models.Arrivals.objects.filter(record=OuterRef("key")).order_by("id").values("run_id")[:1]
     for _, keys in database.in_batches([one.key for one in left if one.arrived and one.run == run_id.hex]):

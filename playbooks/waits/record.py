@@ -4,10 +4,12 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import attrgetter
 
-from engine.values import MISSING, Json
+from engine.values import Json
 
 AWAITED, HERE = b"01"
+_position = attrgetter("position")
 
 
 class MergeIds:
@@ -25,12 +27,12 @@ merge_ids = lru_cache(maxsize=64)(MergeIds)
 
 @dataclass(slots=True)
 class Arrival:
-    position: int
     run: str
+    position: int
     instance: int
     attempt: int
-    element: Json
-    """MISSING for the whole input of its run."""
+    kept: list[Json]
+    """Its element, or nothing for the whole input of its run."""
 
 
 @dataclass(slots=True)
@@ -48,8 +50,10 @@ class Record:
     status: str = "open"
     is_settled: bool = False
     """Whether its arrivals have gone on. Until then, all of them wait."""
-    arrivals: dict[int, Arrival] = field(default_factory=dict)
-    """By position, in the order of arrival. Those that are stored are here only once they are loaded."""
+    arrivals: list[Arrival] = field(default_factory=list)
+    """Those of earlier commits, in the order of arrival. Empty until they are loaded."""
+    fresh: list[Arrival] = field(default_factory=list)
+    """Those of this commit, and so of one run."""
 
     @property
     def name(self) -> str:
@@ -59,13 +63,12 @@ class Record:
         return [one for one, mark in zip(self.required.listed, self.present, strict=True) if mark != HERE]
 
     def add(self, arrival: Arrival) -> None:
-        self.arrivals[arrival.position] = arrival
+        self.fresh.append(arrival)
         self.present[arrival.position] = HERE
         self.arrived += 1
 
-    def take_back(self, arrival: Arrival) -> None:
-        self.arrivals.pop(arrival.position, None)
-        self.present[arrival.position] = AWAITED
+    def await_again(self, position: int) -> None:
+        self.present[position] = AWAITED
         self.arrived -= 1
 
     def outline(self) -> dict[str, Json]:
@@ -84,9 +87,8 @@ class Record:
         shape = self.outline()
         shape["event"] = input_of(self.run)
         shape["mergeElements"] = {
-            merge_id: input_of(arrival.run) if arrival.element is MISSING else arrival.element
-            for merge_id, position in self.required.positions.items()
-            if (arrival := self.arrivals.get(position))
+            self.required.listed[one.position]: one.kept[0] if one.kept else input_of(one.run)
+            for one in sorted(self.arrivals + self.fresh, key=_position)
         }
         return shape
 

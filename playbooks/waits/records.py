@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby, zip_longest
+from itertools import chain, groupby, repeat
 from operator import attrgetter
 from uuid import UUID
 
-from engine.values import MISSING, Json, dumps
+from engine.values import Json, dumps
 from playbooks.runtime import database
 from playbooks.waits.record import HERE, Arrival, Record, merge_ids
 
@@ -32,23 +32,23 @@ def _hex(run_id: UUID | str) -> str:
 
 _RECORD_COLUMNS = '"key", domain, task_id, run_id, required, present, timeout, on_complete, status'
 _CHANGING = ", ".join(f"{name} = excluded.{name}" for name in ("present", "status", "settled", "elements"))
+_UNSETTLED = 'EXISTS (SELECT 1 FROM playbooks_correlation WHERE "key" = record_id AND settled IS NULL)'
 _IDS_IN_A_BLOCK = 1024
-_facts = attrgetter("position", "run", "instance", "attempt")
+_columns = attrgetter("position", "instance", "attempt", "kept")
 
 
-def _as_texts(arrivals: Collection[Arrival]) -> tuple[str, str]:
-    """Their elements are apart, so that the rest can be read alone."""
-    elements = [() if one.element is MISSING else (one.element,) for one in arrivals]
-    return dumps(list(map(_facts, arrivals))), dumps(elements)
+def _as_texts(arrivals: list[Arrival]) -> tuple[str, str]:
+    """They are of one run. Their elements are apart, so that the rest can be read alone."""
+    if not arrivals:
+        return "[null,[],[],[]]", "[]"
+    *facts, elements = zip(*map(_columns, arrivals), strict=True)
+    return dumps([arrivals[0].run, *facts]), dumps(elements)
 
 
 def _from_texts(facts: str, elements: str | None) -> list[Arrival]:
-    return [
-        Arrival(position, run, instance, attempt, kept[0] if kept else MISSING)
-        for (position, run, instance, attempt), kept in zip_longest(
-            json.loads(facts), json.loads(elements or "[]")
-        )
-    ]
+    run, positions, instances, attempts = json.loads(facts)
+    kept = repeat([]) if elements is None else json.loads(elements)
+    return list(map(Arrival, repeat(run), positions, instances, attempts, kept, strict=False))
 
 
 def load(keys: Collection[str]) -> dict[str, Record]:
@@ -69,17 +69,12 @@ def load(keys: Collection[str]) -> dict[str, Record]:
 
 
 def load_arrivals(records: Collection[Record]) -> None:
-    settled = {record.key: record for record in records if record.is_settled}
-    waiting = {record.key: record for record in records if not record.is_settled}
-    for by_key, select in (
-        (settled, 'SELECT "key", settled, elements FROM playbooks_correlation WHERE "key" IN ?'),
-        (
-            waiting,
-            "SELECT record_id, facts, elements FROM playbooks_arrivals WHERE record_id IN ? ORDER BY id",
-        ),
-    ):
-        for key, *texts in _select(select, by_key):
-            by_key[key].arrivals |= {one.position: one for one in _from_texts(*texts)}
+    by_key = {record.key: record for record in records}
+    earlier = "SELECT record_id, facts, elements FROM playbooks_arrivals WHERE record_id IN ? ORDER BY id"
+    last = 'SELECT "key", settled, elements FROM playbooks_correlation WHERE "key" IN ?'
+    settled = [record.key for record in records if record.is_settled]
+    for key, *texts in chain(_select(earlier, by_key), _select(last, settled)):
+        by_key[key].arrivals += _from_texts(*texts)
 
 
 def load_whole(keys: Collection[str]) -> list[Record]:
@@ -88,13 +83,13 @@ def load_whole(keys: Collection[str]) -> list[Record]:
     return [found[key] for key in keys if key in found]
 
 
-def save(records: Iterable[Record]) -> None:
-    """Add or change their rows. One that is settled must have all its arrivals."""
+def save(records: Collection[Record]) -> None:
+    """Add or change their rows, and store their fresh arrivals."""
     rows = [
         (
             *(one.key, dumps(one.domain), dumps(one.task_id), one.run, one.required.text),
             *(one.present.decode(), one.timeout, one.on_complete, one.status),
-            *(_as_texts(one.arrivals.values()) if one.is_settled else (None, None)),
+            *(_as_texts(one.fresh) if one.is_settled else (None, None)),
         )
         for one in records
     ]
@@ -103,20 +98,18 @@ def save(records: Iterable[Record]) -> None:
         rows,
         f'ON CONFLICT ("key") DO UPDATE SET {_CHANGING}',
     )
-
-
-def add_waiting(run: str, by_key: dict[str, list[Arrival]]) -> None:
-    rows = [
-        (key, run, block, *_as_texts(list(together)))
-        for key, arrivals in by_key.items()
-        for block, together in groupby(arrivals, lambda one: one.instance // _IDS_IN_A_BLOCK)
+    waiting = [
+        (record.key, record.fresh[0].run, block, *_as_texts(list(together)))
+        for record in records
+        if not record.is_settled
+        for block, together in groupby(record.fresh, lambda one: one.instance // _IDS_IN_A_BLOCK)
     ]
-    database.insert("playbooks_arrivals (record_id, run_id, block, facts, elements)", rows)
+    database.insert("playbooks_arrivals (record_id, run_id, block, facts, elements)", waiting)
 
 
 def _rows_near(run_id: UUID, instances: Iterable[int], columns: str) -> Iterator[database.Row]:
     """Among them are the rows of those of these instances that still wait."""
-    select = f"SELECT {columns} FROM playbooks_arrivals WHERE run_id = %s AND block IN"
+    select = f"SELECT {columns} FROM playbooks_arrivals WHERE {_UNSETTLED} AND run_id = %s AND block IN"
     for marks, blocks in database.in_batches(list({one // _IDS_IN_A_BLOCK for one in instances})):
         yield from database.query(f"{select} {marks}", [run_id.hex, *blocks])
 
@@ -136,13 +129,8 @@ def take_out_waiting(run_id: UUID, instances: Collection[int]) -> list[tuple[str
     return taken
 
 
-def release(keys: Collection[str]) -> None:
-    """No instance waits on these records any longer."""
-    _change("DELETE FROM playbooks_arrivals WHERE record_id IN ?", keys)
-
-
 def remove(keys: Collection[str]) -> None:
-    release(keys)
+    _change("DELETE FROM playbooks_arrivals WHERE record_id IN ?", keys)
     _change('DELETE FROM playbooks_correlation WHERE "key" IN ?', keys)
 
 

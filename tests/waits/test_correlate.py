@@ -136,6 +136,16 @@ def test_a_cancelled_arrival_is_taken_back(api, domain):
     assert (record["event"], record["mergeElements"]["a"]) == (part("b"), part("a"))
 
 
+def test_cancelling_a_run_that_has_yet_to_hear_of_the_completion_leaves_the_record_whole(api, domain):
+    playbook = api.publish(correlate(domain, "a, b"))
+    first = start_waiting(api, playbook, part("a"))
+    api.post(f"/api/runs/{first['id']}/pause/")
+    api.run(playbook, part("b"))
+    api.post(f"/api/runs/{first['id']}/cancel/")
+    record = api.get(f"/api/correlations/{records(api, domain)[0]['key']}/")
+    assert (record["waitingMergeIds"], record["mergeElements"]) == ([], {"a": part("a"), "b": part("b")})
+
+
 def test_an_arrival_past_its_deadline_leaves_those_that_came_with_it(api, domain):
     def meet(name, merge_id, **more):
         paths = {"mergeIdPath": f"$.DataSource.{merge_id}", "mergePath": f"$.DataSource.{merge_id}"}
