@@ -10,6 +10,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from engine.values import dumps
 from playbooks.models import Input, InputWords, Run
@@ -95,12 +96,12 @@ def _size() -> str:
 
 def index_some() -> bool:
     """Index a batch of inputs, and return whether there may be more."""
-    waiting = database.query(
-        f"SELECT run_id, {_size()} FROM playbooks_input WHERE NOT indexed LIMIT {_RUNS_AT_ONCE}"
-    )
+    # SQLite uses a partial index only for the very condition that Django wrote for it.
+    unindexed = Input.objects.filter(indexed=False).values_list("run_id", RawSQL(_size(), ()))
+    waiting = list(unindexed[:_RUNS_AT_ONCE])
     keys, room = [], _BYTES_AT_ONCE
     for run_id, length in waiting:
-        keys.append(database.as_uuid(run_id).hex)
+        keys.append(run_id.hex)
         if (room := room - length) < 0:
             break
     if not keys:
