@@ -135,13 +135,15 @@ class Conductor:
         values, ledger.values.unsaved = ledger.values.unsaved, []
         calls, withdrawn = self.take_calls()
         status, due = self._status()
-        summary = ledger.summary() | {
-            "links": flow.link_counts.copy(),
-            "warnings": flow.warnings.copy(),
-            "error": self._error,
-            "ended": self._ended,
-            "now": ledger.now,
-        }
+        summary = ledger.summary(
+            {
+                "links": flow.link_counts,
+                "warnings": flow.warnings,
+                "error": self._error,
+                "ended": self._ended,
+                "now": ledger.now,
+            }
+        )
         return Changes(pages, values, dumps(notes) if notes else None, summary, status, due, calls, withdrawn)
 
     def results(self) -> Results:

@@ -9,6 +9,7 @@ from engine.graph import Plan, Task
 from engine.lineage import Given, Instance, Node, Order
 from engine.pages import StoredInput, StoredInstance, StoredItem, read_page, write_page
 from engine.records import ANY_MASK, LIVE_MASK, PAGE_SIZE, STATUSES, UNSENT_MASK, WAITING, Page, Stored
+from engine.summary import SummaryWriter
 from engine.value_store import ValueStore, unread_in
 from engine.values import Json
 
@@ -45,6 +46,7 @@ class Ledger:
         self.now = 0
         self.counts: dict[str, dict[str, int]] = dict(summary.get("counts", {}))
         self.busy: dict[str, int] = dict(summary.get("busy", {}))
+        self._summary, self._recounted = SummaryWriter(), dict.fromkeys(self.counts)
         self.shelves = [Shelf(task, sum(self.counts.get(task.name, {}).values())) for task in plan.tasks]
         self._filling: list[int] = []
         """The shelves that have fresh instances."""
@@ -188,6 +190,7 @@ class Ledger:
         instances = shelf.pages[number]
         old, was_busy = shelf.written.get(number, (b"", 0))
         new, busy = shelf.written[number] = _measure(instances)
+        self._recounted[task.name] = None
         counts = self.counts[task.name] = dict(self.counts.get(task.name, ()))
         mask = 0
         for status in {*old, *new}:
@@ -203,11 +206,10 @@ class Ledger:
             mask |= UNSENT_MASK
         return Page(index, number, mask, write_page(instances, self.values))
 
-    def summary(self) -> dict[str, Json]:
-        return {
-            "counts": dict(self.counts),
-            "busy": dict(self.busy),
-            "values": self.values.count,
-            "given": self.given,
-            "turns": self._turns,
-        }
+    def summary(self, others: dict[str, Json]) -> str:
+        for name in self._recounted:
+            self._summary.note(name, self.counts[name], self.busy[name])
+        self._recounted = {}
+        return self._summary.write(
+            {"values": self.values.count, "given": self.given, "turns": self._turns} | others
+        )

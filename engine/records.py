@@ -53,8 +53,8 @@ class Changes:
     values: list[Value]
     notes: str | None
     """Appended to the run's notes, which only a restore reads. All can go once the run has ended."""
-    summary: dict[str, Json]
-    """Replaces the last: `counts` by task and status, `links` (paths down each), `warnings`, and more."""
+    summary: str
+    """JSON that replaces the last: `counts` by task and status, `links` (paths down each), and more."""
     status: str
     due: int | None
     """When to advance again though nothing comes in. In the past if there is work left now."""

@@ -1,5 +1,6 @@
 """Runs a plan in memory, on a clock that jumps ahead whenever all the work is waiting."""
 
+import json
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from heapq import heappop, heappush
@@ -26,7 +27,7 @@ EPOCH = 1_800_000_000_000
 class MemoryStore:
     def __init__(self, input: Json) -> None:
         self._input = input
-        self._summary: dict[str, Json] = {}
+        self._summary = "{}"
         self._pages: dict[int, dict[int, Page]] = {}
         self._values: dict[int, Value] = {}
         self._notes: list[str] = []
@@ -42,7 +43,8 @@ class MemoryStore:
         return self._input
 
     def summary(self) -> dict[str, Json]:
-        return self._summary
+        summary: dict[str, Json] = json.loads(self._summary)
+        return summary
 
     def pages(
         self, task: int | None, statuses: int, first: int = 0, limit: int | None = None
@@ -100,7 +102,7 @@ def simulate(
             or not times
             or (end is not None and min(times) > end)
         ):
-            return Simulation(changes.status, changes.summary, Reader(plan, store))
+            return Simulation(changes.status, store.summary(), Reader(plan, store))
         if chance and chance.random() < 0.5:
             conductor = Conductor.restore(plan, store, recall)
         now = max(now, min(times))

@@ -157,7 +157,7 @@ class LiveRun:
         has_history = run.summary != NOT_STARTED
         if changes.status in ENDED_STATUSES:
             transaction.on_commit(self._keep_for_its_caller)
-        run.status, run.summary = changes.status, dumps(changes.summary)
+        run.status, run.summary = changes.status, changes.summary
         self._plan_next_turn(worker, changes.due)
         commits.write_run(run)
         if run.cancelling and not (run.ended or self.has_more):

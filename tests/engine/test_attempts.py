@@ -1,5 +1,6 @@
 """Retries, deadlines, delays, cancelling, and the turns that calls take."""
 
+import json
 from itertools import pairwise
 
 import pytest
@@ -57,7 +58,7 @@ def test_a_deadline_fails_the_instance_and_withdraws_its_call():
     conductor.finish([(call.instance, call.attempt, Done("late"))], first.due)
     last = conductor.flush()
     assert (last.status, last.withdrawn) == ("failed", [(call.instance, "call")])
-    assert "deadline of 5 s" in last.summary["error"]
+    assert "deadline of 5 s" in json.loads(last.summary)["error"]
 
 
 def test_an_outcome_counts_once_whatever_comes_after():
@@ -73,7 +74,7 @@ def test_an_outcome_counts_once_whatever_comes_after():
         conductor.finish([(call.instance, attempt, outcome)], EPOCH)
     conductor.advance(EPOCH)
     changes = conductor.flush()
-    assert (changes.status, changes.summary["counts"]["After"]) == ("succeeded", {"done": 1})
+    assert (changes.status, json.loads(changes.summary)["counts"]["After"]) == ("succeeded", {"done": 1})
 
 
 def test_cancelling_stops_all_that_is_live():
@@ -91,7 +92,7 @@ def test_cancelling_stops_all_that_is_live():
     changes = conductor.flush()
     assert (changes.status, changes.due) == ("cancelled", None)
     assert changes.withdrawn == [(call.instance, "call") for call in calls]
-    assert [changes.summary["counts"][name] for name in ("Get", "All", "Pause")] == [
+    assert [json.loads(changes.summary)["counts"][name] for name in ("Get", "All", "Pause")] == [
         {"cancelled": 2},
         {"cancelled": 2},
         {"cancelled": 1},

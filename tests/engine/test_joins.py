@@ -1,5 +1,7 @@
 """What the cases leave out: counts and timeouts together with failures, blocks and Funnels."""
 
+import json
+
 import pytest
 
 from engine.conductor import Conductor
@@ -172,7 +174,7 @@ def test_a_loop_with_no_task_in_it_lets_its_slice_end(seed):
 
     endless = Conductor.start(loop(-1), {}, 1)
     assert endless.advance(1, steps=50)
-    assert endless.flush().summary["counts"]["Again"]["done"] <= 50
+    assert json.loads(endless.flush().summary)["counts"]["Again"]["done"] <= 50
     assert len(simulate(loop(20), {}, seed=seed).reader.results()["End"][0]) == 21
 
 

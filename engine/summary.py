@@ -1,0 +1,17 @@
+"""A run's summary as text. Every commit writes it, so a task's figures are encoded only when they change."""
+
+from engine.values import Json, dumps
+
+
+class SummaryWriter:
+    def __init__(self) -> None:
+        self._counts: dict[str, str] = {}
+        self._busy: dict[str, str] = {}
+
+    def note(self, task: str, counts: dict[str, int], busy: int) -> None:
+        name = dumps(task)
+        self._counts[task], self._busy[task] = f"{name}:{dumps(counts)}", f"{name}:{busy}"
+
+    def write(self, others: dict[str, Json]) -> str:
+        counts, busy = ",".join(self._counts.values()), ",".join(self._busy.values())
+        return f'{{"counts":{{{counts}}},"busy":{{{busy}}},{dumps(others)[1:]}'
