@@ -82,12 +82,12 @@ class Conductor:
 
     def finish(self, outcomes: Iterable[tuple[int, int, Outcome]], now: int) -> None:
         """Take each call's instance, attempt and outcome. One that is late or doubled changes nothing."""
-        flow = self._flow
-        for instance, attempt, outcome in outcomes if self._at(now) else ():
+        if not self._at(now):
+            return
+        for instance, attempt, outcome in outcomes:
             if found := self._ledger.get(instance):
-                flow.attempts.finish(found, attempt, outcome)
-                if flow.agenda or flow.counting.at_zero:
-                    flow.settle()
+                self._flow.attempts.finish(found, attempt, outcome)
+                self._flow.settle()
 
     def cancel(self, now: int) -> None:
         if self._at(now):

@@ -46,7 +46,6 @@ class Ledger:
         self.now = 0
         self.counts: dict[str, dict[str, int]] = dict(summary.get("counts", {}))
         self.busy: dict[str, int] = dict(summary.get("busy", {}))
-        self._summary, self._recounted = SummaryWriter(), dict.fromkeys(self.counts)
         self.shelves = [Shelf(task, sum(self.counts.get(task.name, {}).values())) for task in plan.tasks]
         self._filling: list[int] = []
         """The shelves that have fresh instances."""
@@ -190,8 +189,7 @@ class Ledger:
         instances = shelf.pages[number]
         old, was_busy = shelf.written.get(number, (b"", 0))
         new, busy = shelf.written[number] = _measure(instances)
-        self._recounted[task.name] = None
-        counts = self.counts[task.name] = dict(self.counts.get(task.name, ()))
+        counts = self.counts.setdefault(task.name, {})
         mask = 0
         for status in {*old, *new}:
             here, name = new.count(status), STATUSES[status]
@@ -202,14 +200,16 @@ class Ledger:
             if not counts[name]:
                 del counts[name]
         self.busy[task.name] = self.busy.get(task.name, 0) + busy - was_busy
+        self._summary.note(task.name, counts, self.busy[task.name])
         if task.spec.type == "unwind" and any(one.more and "sent" in one.more for one in instances):
             mask |= UNSENT_MASK
         return Page(index, number, mask, write_page(instances, self.values))
 
+    @cached_property
+    def _summary(self) -> SummaryWriter:
+        return SummaryWriter(self.counts, self.busy)
+
     def summary(self, others: dict[str, Json]) -> str:
-        for name in self._recounted:
-            self._summary.note(name, self.counts[name], self.busy[name])
-        self._recounted = {}
         return self._summary.write(
             {"values": self.values.count, "given": self.given, "turns": self._turns} | others
         )

@@ -63,8 +63,11 @@ class MemoryStore:
 @dataclass
 class Simulation:
     status: str
-    summary: dict[str, Json]
     reader: Reader
+
+    @property
+    def summary(self) -> dict[str, Json]:
+        return self.reader.summary
 
     @property
     def warnings(self) -> list[str]:
@@ -102,7 +105,7 @@ def simulate(
             or not times
             or (end is not None and min(times) > end)
         ):
-            return Simulation(changes.status, store.summary(), Reader(plan, store))
+            return Simulation(changes.status, Reader(plan, store))
         if chance and chance.random() < 0.5:
             conductor = Conductor.restore(plan, store, recall)
         now = max(now, min(times))

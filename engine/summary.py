@@ -4,9 +4,11 @@ from engine.values import Json, dumps
 
 
 class SummaryWriter:
-    def __init__(self) -> None:
+    def __init__(self, counts: dict[str, dict[str, int]], busy: dict[str, int]) -> None:
         self._counts: dict[str, str] = {}
         self._busy: dict[str, str] = {}
+        for task in counts:
+            self.note(task, counts[task], busy[task])
 
     def note(self, task: str, counts: dict[str, int], busy: int) -> None:
         name = dumps(task)

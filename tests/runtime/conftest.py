@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.runtime.service import Service
+from tests.runtime.stepper import Stepper
 from tests.support.cluster import Cluster, missing_programs
 from tests.support.server import Server
 
@@ -39,6 +40,11 @@ def cluster(tmp_path_factory):
 def site(request):
     """Real processes, in each of the two set-ups. A test leaves them all running."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def stepper(transactional_db, monkeypatch):
+    return Stepper(monkeypatch)
 
 
 @pytest.fixture

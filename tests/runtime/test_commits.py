@@ -24,7 +24,6 @@ from playbooks.runtime import (
     store,
 )
 from playbooks.runtime.sweeper import Sweeper
-from tests.runtime.stepper import Stepper
 from tests.support.documents import chain, delay, double, fan_out, task
 from tests.support.runtime import publish, wait
 
@@ -60,11 +59,6 @@ class Probe(Action):
 def probe(monkeypatch):
     monkeypatch.setitem(catalog(), "probe", Probe)
     monkeypatch.setattr(Probe, "calls", [])
-
-
-@pytest.fixture
-def stepper(transactional_db, monkeypatch):
-    return Stepper(monkeypatch)
 
 
 def start(*items, **options):

@@ -5,7 +5,6 @@ import re
 from django.db import connection
 
 from playbooks.runtime import jobs, membership, runs, search
-from tests.runtime.stepper import Stepper
 from tests.support.documents import delay, fan_out, task
 from tests.support.runtime import publish
 
@@ -19,8 +18,8 @@ def tables_read_whole(statement):
     } - FEW_ROWS
 
 
-def test_neither_a_run_nor_an_idle_worker_reads_a_table_whole(transactional_db, monkeypatch):
-    stepper, statements = Stepper(monkeypatch), []
+def test_neither_a_run_nor_an_idle_worker_reads_a_table_whole(stepper):
+    statements = []
     paths = {"mergeIdPath": "$.Each.returnData", "timeout": 60}
     meet = task("Meet", "correlate", domain="plans", requiredMergeIds="a, b", **paths)
     version = publish(fan_out(delay(1), meet) | {"maxConcurrentRuns": 2})
