@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from dataclasses import replace
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from engine.expressions import ExpressionError
 from engine.graph import Task
@@ -34,7 +34,7 @@ def was_carried_out(instance: Instance) -> bool:
 def _is_out(instance: Instance) -> bool:
     """Whether the runtime has a call of this instance, and owes an outcome."""
     return instance.status == RUNNING or (
-        instance.status == WAITING and instance.get("waitingFor") is not None
+        instance.status == WAITING and "waitingFor" in (instance.more or ())
     )
 
 
@@ -45,10 +45,13 @@ class Attempts:
         self.withdrawn: list[tuple[int, str]] = []
         self.out: Counter[Task] = Counter()
         self.in_line: dict[Task, deque[Instance]] = {}
+        self._kinds: dict[Task, OutsideTask[Any] | None] = {}
 
     def begin(self, instance: Instance) -> None:
         task, flow, attempt = instance.task, self.flow, attempt_number(instance)
-        kind = task.type if isinstance(task.type, OutsideTask) else None
+        if task not in self._kinds:
+            self._kinds[task] = task.type.for_one_run() if isinstance(task.type, OutsideTask) else None
+        kind = self._kinds[task]
         if task.takes_turns and not self._has_room(task):
             self.in_line.setdefault(task, deque()).append(instance)
             return
@@ -71,7 +74,7 @@ class Attempts:
         except ExpressionError as error:
             outcome = Failed(str(error), final=kind is not None)
         if outcome:
-            self.conclude(instance, outcome)
+            self.conclude([instance], outcome)
 
     def _has_room(self, task: Task) -> bool:
         most = self.flow.plan.limits.calls_at_once
@@ -102,43 +105,67 @@ class Attempts:
                 self.begin(instance)
         return task is not None
 
-    def finish(self, instance: Instance, attempt: int, outcome: Outcome) -> None:
-        if not _is_out(instance) or attempt != attempt_number(instance):
-            return
-        self._count_call(instance, -1)
-        if instance.more:
-            instance.more.pop("waitingFor", None)
+    def finish(self, instances: list[Instance], attempt: int, outcome: Outcome) -> None:
+        """Instances that end together share a turn."""
+        owed = [one for one in instances if _is_out(one) and attempt == attempt_number(one)]
+        if self.out:
+            for instance in owed:
+                self._count_call(instance, -1)
         if type(outcome) is not Parked:
-            instance.note(turn=self.ledger.next_turn())
-        self.conclude(instance, outcome)
+            turn = self.ledger.next_turn()
+            for instance in owed:
+                if instance.more:
+                    instance.more.pop("waitingFor", None)
+                instance.note(turn=turn)
+        self.conclude(owed, outcome)
 
-    def conclude(self, instance: Instance, outcome: Outcome) -> None:
-        flow, task = self.flow, instance.task
+    def conclude(self, instances: list[Instance], outcome: Outcome) -> None:
+        flow = self.flow
         match outcome:
             case Done():
-                flow.complete(instance, outcome)
+                for instance in instances:
+                    flow.complete(instance, outcome)
             case Absorbed():
-                flow.mark(instance, MERGED if outcome.status == "merged" else DISCARDED, outcome.reason)
-                flow.counting.release(instance)
-                if outcome.warning:
-                    flow.warn(outcome.warning)
+                self._absorb(instances, outcome)
             case Failed():
-                retry = task.spec.retry
-                if retry and not outcome.final and attempt_number(instance) < retry.attempts:
-                    self._retry_later(instance, outcome)
-                else:
-                    flow.fail(instance, outcome)
-            case Sleep(seconds) if seconds > 0:
-                instance.note(sleeps=True)
-                self._wait(instance, after(self.ledger.now, seconds))
-            case Sleep():
-                flow.complete(instance, Done())
-            case Parked(waiting_for):
-                instance.status = WAITING
-                instance.note(waitingFor=waiting_for)
-                self.ledger.touched.append(instance)
-                if task.type.is_join and task.needs_place:
-                    flow.counting.retake(instance, task.idle_watches, instance)
+                for instance in instances:
+                    self._fail(instance, outcome)
+            case Sleep(seconds):
+                for instance in instances:
+                    self._sleep(instance, seconds)
+            case Parked():
+                self._park(instances, outcome)
+
+    def _absorb(self, instances: list[Instance], absorbed: Absorbed) -> None:
+        flow, status = self.flow, MERGED if absorbed.status == "merged" else DISCARDED
+        for instance in instances:
+            flow.mark(instance, status, absorbed.reason)
+            if instance.hold:
+                flow.counting.release(instance)
+        if absorbed.warning and instances:
+            flow.warn(absorbed.warning)
+
+    def _fail(self, instance: Instance, failed: Failed) -> None:
+        retry = instance.task.spec.retry
+        if retry and not failed.final and attempt_number(instance) < retry.attempts:
+            self._retry_later(instance, failed)
+        else:
+            self.flow.fail(instance, failed)
+
+    def _sleep(self, instance: Instance, seconds: float) -> None:
+        if seconds > 0:
+            instance.note(sleeps=True)
+            self._wait(instance, after(self.ledger.now, seconds))
+        else:
+            self.flow.complete(instance, Done())
+
+    def _park(self, instances: list[Instance], parked: Parked) -> None:
+        for instance in instances:
+            instance.status, task = WAITING, instance.task
+            instance.note(waitingFor=parked.waiting_for)
+            if task.needs_place and task.type.is_join:
+                self.flow.counting.retake(instance, task.idle_watches, instance)
+        self.ledger.touched += instances
 
     def _retry_later(self, instance: Instance, failed: Failed) -> None:
         retry, now, number = instance.task.spec.retry, self.ledger.now, attempt_number(instance)

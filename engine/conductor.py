@@ -8,7 +8,7 @@ from engine.graph import Plan
 from engine.joins.gathering import failures_in_words
 from engine.ledger import Ledger
 from engine.lineage import by_order
-from engine.outcomes import Outcome
+from engine.outcomes import Delivery
 from engine.records import (
     ANY_MASK,
     CANCELLED,
@@ -80,14 +80,13 @@ class Conductor:
         """Fire what is due and do about this many steps. Say whether there is more to do now."""
         return self._at(now) and self._flow.step(steps)
 
-    def finish(self, outcomes: Iterable[tuple[int, int, Outcome]], now: int) -> None:
-        """Take each call's instance, attempt and outcome. One that is late or doubled changes nothing."""
+    def finish(self, deliveries: Iterable[Delivery], now: int) -> None:
+        """Take the outcomes of calls. One that is late or doubled changes nothing."""
         if not self._at(now):
             return
-        for instance, attempt, outcome in outcomes:
-            if found := self._ledger.get(instance):
-                self._flow.attempts.finish(found, attempt, outcome)
-                self._flow.settle()
+        for instances, attempt, outcome in deliveries:
+            self._flow.attempts.finish(self._ledger.get_all(instances), attempt, outcome)
+            self._flow.settle()
 
     def cancel(self, now: int) -> None:
         if self._at(now):

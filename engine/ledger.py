@@ -1,6 +1,6 @@
 """All the instances of a run: makes them, finds them by id, and knows which pages need writing."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 
@@ -92,6 +92,17 @@ class Ledger:
             for newer in self.stored.pages(index, ANY_MASK, page, 1):
                 instances += read_page(newer, self.plan.tasks[index], self)[len(instances) :]
         return instances[offset] if offset < len(instances) else None
+
+    def get_all(self, ids: Sequence[int]) -> list[Instance]:
+        """Those that exist."""
+        shelves, stride = self.shelves, len(self.shelves)
+        try:
+            return [
+                shelves[id % stride].pages[(at := id // stride - 1) // PAGE_SIZE][at % PAGE_SIZE]
+                for id in ids
+            ]
+        except LookupError:
+            return [*filter(None, map(self.get, ids))]
 
     def node(self, ref: Json) -> Node:
         if not ref:

@@ -1,5 +1,6 @@
 """How an attempt at a task can end."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -55,3 +56,5 @@ class Sleep:
 
 
 type Outcome = Done | Failed | Parked | Absorbed | Sleep
+type Delivery = tuple[Sequence[int], int, Outcome]
+"""Instances, the attempt that they are at, and the outcome that they all get."""

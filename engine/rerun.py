@@ -1,6 +1,7 @@
 """A new run that reuses what an earlier one did."""
 
 from collections import Counter, defaultdict
+from functools import cache
 
 from engine.attempts import was_carried_out
 from engine.expressions import ExpressionError
@@ -35,6 +36,7 @@ class _Rerun(Recall):
         self.follows_new_call: dict[Instance, bool] = {}
         self.reads_time = {task for task in plan.tasks if "now" in str(task.settings.config)}
         self.sameness = Sameness()
+        self.new_inputs, self.old_inputs = _Inputs(), _Inputs()
 
     def _predecessors(self, instance: Instance) -> list[Instance]:
         task = instance.task
@@ -60,8 +62,8 @@ class _Rerun(Recall):
     def _twin(self, instance: Instance) -> Instance | None:
         """The old instance that did just what this one would have done at that time."""
         for old in self._predecessors(instance):
-            inputs = _inputs(instance, old.now)
-            if inputs is not MISSING and self.sameness.holds(inputs, _inputs(old, old.now)):
+            inputs = self.new_inputs.of(instance, old.now)
+            if inputs is not MISSING and self.sameness.holds(inputs, self.old_inputs.of(old, old.now)):
                 return old
         return None
 
@@ -88,17 +90,22 @@ def _is_new_call(instance: Instance) -> bool:
     return isinstance(instance.task.type, OutsideTask) and not instance.get("reused")
 
 
-def _inputs(instance: Instance, now: int) -> Json:
-    """What an instance is called with at this time. It sees its own entry without a result."""
-    kind = instance.task.type
-    if not isinstance(kind, OutsideTask):
-        return None
-    as_called = Instance(instance.task, instance.id, instance.parent, instance.link, (), now)
-    as_called.known = instance.known
-    try:
-        return kind.inputs(as_called)
-    except ExpressionError:
-        return MISSING
+class _Inputs:
+    """What the instances of one run are called with."""
+
+    def __init__(self) -> None:
+        self._for_this_run = cache(lambda kind: kind.for_one_run())
+
+    def of(self, instance: Instance, now: int) -> Json:
+        """At this time. It sees its own entry without a result."""
+        if not isinstance(instance.task.type, OutsideTask):
+            return None
+        as_called = Instance(instance.task, instance.id, instance.parent, instance.link, (), now)
+        as_called.known = instance.known
+        try:
+            return self._for_this_run(instance.task.type).inputs(as_called)
+        except ExpressionError:
+            return MISSING
 
 
 def rerun_recall(plan: Plan, old: Reader, from_task: str | None = None) -> Recall:

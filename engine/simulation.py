@@ -111,4 +111,4 @@ def simulate(
         now = max(now, min(times))
         while answers and answers[0][0] <= now:
             _, _, call, outcome = heappop(answers)
-            conductor.finish([(call.instance, call.attempt, outcome)], now)
+            conductor.finish([([call.instance], call.attempt, outcome)], now)

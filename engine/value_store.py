@@ -28,7 +28,9 @@ def _stand_in(value: object) -> float:
     return inf
 
 
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=_stand_in).encode
+dumps_with_gaps = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=_stand_in).encode
+loads_with_gaps = json.JSONDecoder(parse_constant=lambda word: MISSING).decode
+"""For what may hold MISSING, and refers to no large value."""
 
 
 @dataclass(slots=True)
@@ -39,7 +41,7 @@ class Unread:
 
 
 def encode(content: Json, numbers: list[int]) -> str:
-    return f"{','.join(map(str, numbers))}|{_encode(content)}"
+    return f"{','.join(map(str, numbers))}|{dumps_with_gaps(content)}"
 
 
 def references(text: str) -> list[int]:

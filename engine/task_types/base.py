@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, GetJsonSchemaHandler
 from pydantic_core import CoreSchema
@@ -93,6 +93,10 @@ class OutsideTask[C: Config](TaskType[C]):
 
     takes_turns: ClassVar[bool] = True
     """Whether its calls count towards `Limits.calls_at_once`."""
+
+    def for_one_run(self) -> Self:
+        """What makes one run's payloads. A type that remembers what it has rendered gives a new object."""
+        return self
 
     def payload(self, data: PlaybookData) -> Json:
         """All that the runtime needs to carry it out. May raise `ExpressionError`."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 from uuid import UUID
 
-from engine.outcomes import Outcome
+from engine.outcomes import Delivery, Outcome
 from engine.records import Call
 from engine.task_types.base import Config, OutsideTask
 from engine.values import Json
@@ -55,6 +55,10 @@ class RunContext(Protocol):
         """Any run's input, by the hex of its id. It is one object each time, which the engine stores once."""
 
 
+def one_each(calls: list[Call], outcomes: list[Outcome]) -> list[Delivery]:
+    return [([call.instance], call.attempt, one) for call, one in zip(calls, outcomes, strict=True)]
+
+
 class Action[C: Config](OutsideTask[C]):
     """Reaches outside. It runs on a thread of its own, after the commit that asked for it."""
 
@@ -75,8 +79,8 @@ class StoredAction[C: Config](OutsideTask[C]):
     takes_turns = False
 
     @classmethod
-    def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
-        """Return one outcome for each call. After `Parked`, post the final one to the inbox."""
+    def begin(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
+        """Return an outcome for each call. After `Parked`, post the final one to the inbox."""
         raise NotImplementedError
 
     @classmethod

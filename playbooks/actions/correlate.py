@@ -1,16 +1,20 @@
 """Correlate: a join across runs."""
 
-import threading
-from functools import cached_property
-from typing import Annotated, Any, Literal
+import sys
+from functools import cached_property, partial
+from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from pydantic import Field, field_validator
 
+from engine.document import DATA_SOURCE
 from engine.expressions import ExpressionError, JsonPath, PlaybookData, to_text
 from engine.expressions.bounds import check_size
-from engine.outcomes import Outcome
+from engine.expressions.paths import Reading
+from engine.expressions.remembering import remembering
+from engine.outcomes import Delivery
 from engine.records import Call
+from engine.settings import Settings
 from engine.task_types.base import Config, Widget
 from engine.values import MISSING, Json, dumps
 from playbooks.actions.base import RunContext, StoredAction
@@ -53,13 +57,6 @@ class CorrelateConfig(Config):
         return list(dict.fromkeys(texts))
 
 
-class _LatestTerms(threading.local):
-    """For each thread, as runs of one version advance side by side."""
-
-    values: Json = None
-    terms: Json = None
-
-
 class Correlate(StoredAction[CorrelateConfig]):
     name = "correlate"
     title = "Correlate"
@@ -71,38 +68,45 @@ class Correlate(StoredAction[CorrelateConfig]):
     is_join = True
     default_ports = ("next", "incomplete")
 
+    def __init__(self, settings: Settings[CorrelateConfig]) -> None:
+        super().__init__(settings)
+        self._rendered: Json = None
+        self._checked: Json = None
+        self._terms = remembering(self._render_terms)
+
+    def for_one_run(self) -> Self:
+        return type(self)(self.settings)
+
     def payload(self, data: PlaybookData) -> Json:
-        """`[terms, task id, merge id]`, and then the element, unless that is the run's whole input."""
-        task_id, merge_id, element = self._paths
-        arrival = [
-            self._terms(data),
-            _find_id(task_id, data, "task id"),
-            _find_id(merge_id, data, "merge id"),
-        ]
-        if element and element.text != WHOLE_INPUT:
-            arrival.append(_find_element(element, data))
-        return arrival
+        """The terms, task id, merge id and element. The last is MISSING for the run's whole input."""
+        task_id, merge_id, element = self._readers
+        return [self._terms(data), task_id(data), merge_id(data), element(data) if element else MISSING]
 
     @cached_property
-    def _paths(self) -> list[Any]:
-        return [self.settings.path(name) for name in ("taskIdPath", "mergeIdPath", "mergePath")]
+    def _readers(self) -> tuple[Reading, Reading, Reading | None]:
+        task_path, merge_path, kept = map(self.settings.path, ("taskIdPath", "mergeIdPath", "mergePath"))
+        assert task_path and merge_path
+        task_id = partial(_find_id, task_path, "task id")
+        return (
+            remembering(task_id) if task_path.task == DATA_SOURCE else task_id,
+            partial(_find_id, merge_path, "merge id"),
+            partial(_find_element, kept) if kept and kept.text != WHOLE_INPUT else None,
+        )
 
-    @cached_property
-    def _latest(self) -> _LatestTerms:
-        return _LatestTerms()
-
-    def _terms(self, data: PlaybookData) -> Json:
+    def _render_terms(self, data: PlaybookData) -> Json:
         """Arrivals with equal settings share one object, so a long list of ids is checked only once."""
-        values, latest = self.settings.render_json(data), self._latest
-        if values != latest.values:
+        rendered = self.settings.render_json(data)
+        if rendered != self._rendered:
             config = self.settings.render(data)
-            latest.terms = [config.domain, dumps(config.required()), config.timeout, config.on_complete]
+            # Interned, so that a rerun need not go through the ids to compare them with the old run's.
+            required = sys.intern(dumps(config.required()))
+            self._checked = [config.domain, required, config.timeout, config.on_complete]
         # Even if they were equal: only the very same list compares without being gone through.
-        latest.values = values
-        return latest.terms
+        self._rendered = rendered
+        return self._checked
 
     @classmethod
-    def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
+    def begin(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
         return arrivals.arrive(calls, run)
 
     @classmethod
@@ -118,10 +122,12 @@ class Correlate(StoredAction[CorrelateConfig]):
         endings.fail_hopeless()
 
 
-def _find_id(path: JsonPath, data: PlaybookData, what: str) -> str:
+def _find_id(path: JsonPath, what: str, data: PlaybookData) -> str:
     value = path.find(data)
     if type(value) is str and value:
         return value
+    if type(value) is int:
+        return str(value)
     if value is MISSING or value is None or value == "" or value == []:
         raise ExpressionError(f"There is no {what} at {path.text}.")
     return to_text(value)

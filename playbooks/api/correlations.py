@@ -87,12 +87,9 @@ class CorrelationViewSet(viewsets.GenericViewSet[Correlation]):
         for record in records.load_whole([key]):
             merge_ids = record.required.listed
             arrivals = [
-                {
-                    "mergeId": merge_ids[one.position],
-                    "run": database.as_uuid(one.run),
-                    "instance": one.instance,
-                }
-                for one in record.arrivals
+                {"mergeId": merge_ids[position], "run": database.as_uuid(some.run), "instance": instance}
+                for some in record.earlier
+                for position, instance in zip(some.positions, some.instances, strict=True)
             ]
             return Response(record.shape(store.input_of) | _shape(record) | {"arrivals": arrivals})
         raise NotFound("There is no such record.")

@@ -45,9 +45,9 @@ class Arrivals(models.Model):
     block = models.BigIntegerField()
     """The range that the ids of their instances are in."""
     facts = models.TextField()
-    """Their run, then lists of their merge ids' positions among those required, instances and attempts."""
+    """Their run, then lists of their merge ids' positions among those required, and of their instances."""
     elements = models.TextField()
-    """Theirs, each in a list of one. An empty list stands for the whole input of the arrival's run."""
+    """A list of theirs, in which Infinity stands for the whole input of their run."""
 
     class Meta:
         indexes = [

@@ -8,11 +8,11 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from engine.outcomes import Delivery
 from engine.records import Call, Changes
 from playbooks.actions.base import RunContext, StoredAction
 from playbooks.models import Run
 from playbooks.runtime import admission, database, hints, hooks
-from playbooks.runtime.inbox import Delivery
 lazy from playbooks.catalog import catalog
 
 logger = logging.getLogger(__name__)
@@ -59,8 +59,7 @@ def begin_stored_calls(calls: list[Call], context: RunContext) -> tuple[list[Del
     outward: list[Call] = []
     for name, batch in by_type.items():
         if issubclass(kind := catalog()[name], StoredAction):
-            begun = zip(batch, kind.begin(batch, context), strict=True)
-            outcomes += [(call.instance, call.attempt, outcome) for call, outcome in begun]
+            outcomes += kind.begin(batch, context)
         else:
             outward += batch
     return outcomes, outward

@@ -9,11 +9,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from engine.outcomes import Absorbed, Done, Failed, Outcome, Parked, Sleep
+from engine.outcomes import Absorbed, Delivery, Done, Failed, Parked, Sleep
 from engine.values import MISSING, Json, dumps
 from playbooks.runtime import clock, database, messages, store
-
-type Delivery = tuple[int, int, Outcome]
 
 _KINDS = {kind.__name__: kind for kind in (Done, Failed, Parked, Absorbed, Sleep)}
 _FIELDS = {kind: [field.name for field in fields(kind)] for kind in _KINDS.values()}
@@ -28,11 +26,11 @@ class InputOf:
     run: str
 
 
-def post(outcomes: Iterable[tuple[UUID, int, int, Outcome]]) -> None:
-    """Deliver `(run, instance, attempt, outcome)` in the caller's transaction, locking no run."""
+def post(addressed: Iterable[tuple[UUID, Delivery]]) -> None:
+    """Send each delivery to its run in the caller's transaction, locking no run."""
     by_run: dict[UUID, list[Delivery]] = defaultdict(list)
-    for run_id, instance, attempt, outcome in outcomes:
-        by_run[run_id].append((instance, attempt, outcome))
+    for run_id, delivery in addressed:
+        by_run[run_id].append(delivery)
     resend = clock.now() + clock.RESEND_MS
     rows = [(run_id.hex, resend, _encode(deliveries)) for run_id, deliveries in by_run.items()]
     database.insert("playbooks_inbox (run_id, due_at, body)", rows)
@@ -68,14 +66,11 @@ def _encode(deliveries: list[Delivery]) -> str:
             places[id(value)] = len(parts) - 1
         return places[id(value)]
 
-    entries, previous, receivers = [], None, list[tuple[int, int]]()
-    for instance, attempt, outcome in deliveries:
-        if outcome is not previous:
-            values = ((name, getattr(outcome, name)) for name in _FIELDS[type(outcome)])
-            placed = {name: place(value, _SHARED_DEPTH) for name, value in values if value is not MISSING}
-            previous, receivers = outcome, []
-            entries.append((receivers, type(outcome).__name__, placed))
-        receivers.append((instance, attempt))
+    entries = []
+    for instances, attempt, outcome in deliveries:
+        values = ((name, getattr(outcome, name)) for name in _FIELDS[type(outcome)])
+        placed = {name: place(value, _SHARED_DEPTH) for name, value in values if value is not MISSING}
+        entries.append((instances, attempt, type(outcome).__name__, placed))
     return dumps([parts, entries])
 
 
@@ -87,6 +82,5 @@ def _decode(body: str, input_of: Callable[[str], Json]) -> Iterator[Delivery]:
             values.append({key: values[place] for key, place in part.items()})
         else:
             values.append(input_of(part) if isinstance(part, str) else part[0])
-    for receivers, kind, placed in entries:
-        outcome = _KINDS[kind](**{name: values[place] for name, place in placed.items()})
-        yield from [(instance, attempt, outcome) for instance, attempt in receivers]
+    for instances, attempt, kind, placed in entries:
+        yield instances, attempt, _KINDS[kind](**{name: values[place] for name, place in placed.items()})

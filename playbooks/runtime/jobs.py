@@ -8,7 +8,7 @@ from uuid import UUID, uuid7
 
 from django.db import transaction
 
-from engine.outcomes import Failed, Outcome
+from engine.outcomes import Delivery, Failed, Outcome
 from engine.records import Call
 from engine.values import dumps
 from playbooks.actions.base import Action, CallContext, Later
@@ -99,12 +99,12 @@ def perform(job: Claimed) -> Outcome | Later:
 
 def settle(results: list[Result], worker: str) -> None:
     """Pass outcomes to their runs, but for those of jobs that this worker has lost meanwhile."""
-    outcomes: dict[UUID, tuple[UUID, int, int, Outcome]] = {}
+    outcomes: dict[UUID, tuple[UUID, Delivery]] = {}
     for job, result in results:
         if isinstance(result, Later):
             _postpone(job.id, result, worker)
         else:
-            outcomes[job.id] = (job.context.run_id, job.context.instance, job.context.attempt, result)
+            outcomes[job.id] = job.context.run_id, ([job.context.instance], job.context.attempt, result)
     inbox.post(
         [
             outcomes[database.as_uuid(id)]
@@ -140,7 +140,7 @@ def recover() -> None:
             Job.objects.filter(pk__in=batch).update(worker=None, due_at=clock.now() + clock.RESEND_MS)
             transaction.on_commit(partial(messages.perform, batch))
         remove([job.id for job in failed])
-        inbox.post([(job.run_id, job.instance, job.attempt, Failed(OUTCOME_UNKNOWN)) for job in failed])
+        inbox.post((job.run_id, ([job.instance], job.attempt, Failed(OUTCOME_UNKNOWN))) for job in failed)
     logger.warning("Of the calls that were cut off, %d are repeated and %d fail", len(repeated), len(failed))
 
 

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 
+from engine.outcomes import Delivery
 from engine.records import Call, Changes
 from engine.task_types.base import OutsideTask
 from engine.values import Json, dumps
@@ -92,7 +93,7 @@ class LiveRun:
         if self._makes_calls and self.run.summary != NOT_STARTED:
             taken, deliveries = inbox.read(self.id, self.input_of)
             self._deliver(deliveries)
-            self._deliver([(job.context.instance, job.context.attempt, one) for job, one in self.in_hand])  # type: ignore[misc]
+            self._deliver([([job.context.instance], job.context.attempt, one) for job, one in self.in_hand])  # type: ignore[misc]
         until = time.monotonic() + SLICE_SECONDS
         while self._conductor.advance(clock.now()) and time.monotonic() < until:
             pass
@@ -109,7 +110,7 @@ class LiveRun:
             pass
         self._commit(None, [])
 
-    def _deliver(self, deliveries: list[inbox.Delivery]) -> None:
+    def _deliver(self, deliveries: list[Delivery]) -> None:
         self._conductor.finish(deliveries, clock.now())
 
     def _commit(self, worker: str | None, taken: list[int], caller: Caller | None = None) -> None:

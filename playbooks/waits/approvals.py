@@ -95,7 +95,7 @@ def answer(approval: Approval, user: User, choice: str, fields: Json, comment: s
     pending = Approval.objects.filter(pk=approval.pk, status="pending").exclude(due_at__lte=now)
     if not pending.update(status="answered", answer=dumps(given)):
         return False
-    inbox.post([(approval.run_id, approval.instance, approval.attempt, Done(given, port=choice))])
+    inbox.post([(approval.run_id, ([approval.instance], approval.attempt, Done(given, port=choice)))])
     return True
 
 
@@ -123,4 +123,4 @@ class Deadlines:
         )
         due = list(pending[:_AT_ONCE])
         Approval.objects.filter(pk__in=[approval.pk for approval in due]).update(status="timedOut")
-        inbox.post((one.run_id, one.instance, one.attempt, _timed_out(one)) for one in due)
+        inbox.post((one.run_id, ([one.instance], one.attempt, _timed_out(one))) for one in due)

@@ -3,13 +3,15 @@
 from collections import Counter
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain
 
-from engine.outcomes import Absorbed, Done, Outcome, Parked
+from engine.outcomes import Absorbed, Delivery, Done, Parked
 from engine.records import Call
 from playbooks.actions.base import RunContext
 from playbooks.runtime import clock, hooks, inbox
 from playbooks.waits import endings, records
-from playbooks.waits.record import HERE, Arrival, Record, listed, merge_ids
+from playbooks.waits.endings import ATTEMPT, MERGED
+from playbooks.waits.record import HERE, Arrivals, Record, listed, merge_ids
 
 _LONGEST_SPELLED = 24
 _PARKED = Parked({"summary": "Waiting for the other merge ids."})
@@ -29,14 +31,13 @@ def key_of(domain: str, task_id: str) -> str:
     return f"{_domain_key(domain)}-{blake2b(spelled, digest_size=16).hexdigest()}"
 
 
-def arrive(calls: list[Call], run: RunContext) -> list[Outcome]:
+def arrive(calls: list[Call], run: RunContext) -> list[Delivery]:
     keys = [key_of(call.payload[0][0], call.payload[1]) for call in calls]
     records.lock()
     batch = _Batch(run, keys)
-    for key, call in zip(keys, calls, strict=True):
-        batch.outcomes[call.instance] = batch.take(key, call)
+    batch.take(keys, calls)
     batch.write()
-    return [*batch.outcomes.values()]
+    return batch.deliveries()
 
 
 def _load(keys: list[str], now: int) -> dict[str, Record]:
@@ -60,8 +61,6 @@ def _load(keys: list[str], now: int) -> dict[str, Record]:
 
 class _Batch:
     def __init__(self, run: RunContext, keys: list[str]) -> None:
-        self.outcomes: dict[int, Outcome] = {}
-        """In the order of the calls."""
         self._run = run.id.hex
         self._now = clock.now()
         self._input_of = run.input_of
@@ -69,60 +68,77 @@ class _Batch:
         self._stored = set(self._records)
         self._changed: dict[str, Record] = {}
         self._removed: list[str] = []
-        self._merged_elsewhere: list[Arrival] = []
+        self._merged: list[int] = []
+        self._merged_earlier: list[Arrivals] = []
+        self._ended: list[Delivery] = []
+        """The calls that completed a record or were discarded, in order."""
 
-    def take(self, key: str, call: Call) -> Outcome:
-        (domain, required, seconds, on_complete), task_id, merge_id, *kept = call.payload
-        if not (record := self._records.get(key)):
-            ids, timeout = merge_ids(required), self._now + round(seconds * 1000)
-            record = Record(
-                key, domain, task_id, self._run, ids, ids.none_present.copy(), 0, timeout, on_complete
-            )
-        position = record.required.positions.get(merge_id)
-        if position is None:
-            return _discard(record, merge_id, "is not one of the required ids")
-        if record.status == "timedOut":
-            return _discard(record, merge_id, "came after the timeout")
-        if record.present[position] == HERE:
-            return _discard(record, merge_id, "had already arrived")
+    def take(self, keys: list[str], calls: list[Call]) -> None:
+        for key, call in zip(keys, calls, strict=True):
+            terms, task_id, merge_id, element = call.payload
+            record = self._records.get(key) or self._open(key, task_id, *terms)
+            position = record.required.positions.get(merge_id)
+            if position is None or record.status == "timedOut" or record.present[position] == HERE:
+                self._ended.append(([call.instance], ATTEMPT, _discard(record, merge_id)))
+                continue
+            if not (fresh := record.fresh):
+                fresh = record.fresh = Arrivals(self._run, [], [], [])
+                self._records[key] = record
+                if not record.is_settled:
+                    self._changed[key] = record
+            fresh.positions.append(position)
+            fresh.instances.append(call.instance)
+            fresh.elements.append(element)
+            record.present[position] = HERE
+            record.arrived += 1
+            if record.arrived == len(record.present):
+                self._ended.append(([call.instance], ATTEMPT, self._complete(record, fresh)))
 
-        record.add(Arrival(self._run, position, call.instance, call.attempt, kept))
-        if record.arrived < len(record.present):
-            self._records[key] = self._changed[key] = record
-            return _PARKED
-        return self._complete(record)
+    def _open(self, key: str, task_id: str, domain: str, required: str, seconds: float, rule: str) -> Record:
+        ids, timeout = merge_ids(required), self._now + round(seconds * 1000)
+        return Record(key, domain, task_id, self._run, ids, ids.none_present.copy(), 0, timeout, rule)
 
-    def _complete(self, record: Record) -> Done:
-        key, was_settled, record.is_settled = record.key, record.is_settled, True
-        if not was_settled:
-            self._merged_elsewhere += record.arrivals
-            for arrival in record.fresh[:-1]:
-                self.outcomes[arrival.instance] = endings.MERGED
+    def _complete(self, record: Record, fresh: Arrivals) -> Done:
+        if not record.is_settled:
+            record.is_settled = True
+            self._merged_earlier += record.earlier
+            self._merged += fresh.instances[:-1]
         if record.on_complete != "ignore":
             record.status = "complete"
         shape = record.shape(self._input_of)
 
         if record.on_complete == "ignore":
-            record.await_again(record.fresh.pop().position)
-        if record.on_complete == "delete":
-            self._records.pop(key, None)
-            self._changed.pop(key, None)
-            if key in self._stored:
-                self._stored.remove(key)
-                self._removed.append(key)
-        elif record.arrived and not was_settled:
-            self._records[key] = self._changed[key] = record
+            record.await_again(fresh.positions[-1:])
+            record.fresh = fresh[:-1]
+        if record.on_complete == "delete" or not record.arrived:
+            self._forget(record.key)
         return Done(shape, shape["mergeElements"])
+
+    def _forget(self, key: str) -> None:
+        del self._records[key]
+        self._changed.pop(key, None)
+        if key in self._stored:
+            self._stored.remove(key)
+            self._removed.append(key)
 
     def write(self) -> None:
         changed = self._changed.values()
         records.remove(self._removed)
         records.save(changed)
-        inbox.post(endings.deliveries((arrival, endings.MERGED) for arrival in self._merged_elsewhere))
+        inbox.post(endings.merging(self._merged_earlier))
         if timeouts := [record.timeout for record in changed if record.status == "open"]:
             hooks.due_at(min(timeouts))
 
+    def deliveries(self) -> list[Delivery]:
+        waiting = (one.fresh.instances for one in self._changed.values() if one.fresh and not one.is_settled)
+        parked = [*chain.from_iterable(waiting)]
+        return [(parked, ATTEMPT, _PARKED), (self._merged, ATTEMPT, MERGED), *self._ended]
 
-def _discard(record: Record, merge_id: str, why: str) -> Absorbed:
+
+def _discard(record: Record, merge_id: str) -> Absorbed:
+    if merge_id not in record.required.positions:
+        why = "is not one of the required ids"
+    else:
+        why = "came after the timeout" if record.status == "timedOut" else "had already arrived"
     reason = f"The merge id {listed([merge_id])} for {record.name} {why}, so it was discarded."
     return Absorbed("discarded", reason, warning=reason)

@@ -101,7 +101,7 @@ def report_to_parent(child: Run) -> None:
         return
     parent = store.load_run(child.parent_id)
     if parent and not parent.ended:
-        inbox.post([(parent.id, child.parent_instance, child.parent_attempt, _outcome(child))])
+        inbox.post([(parent.id, ([child.parent_instance], child.parent_attempt, _outcome(child)))])
 
 
 def _outcome(child: Run) -> Outcome:

@@ -1,36 +1,43 @@
 """How a Correlate record ends short: by its timeout, by deletion, or by losing its arrivals."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
-from engine.outcomes import Absorbed, Done, Failed, Outcome
+from engine.outcomes import Absorbed, Delivery, Done, Failed, Outcome
 from playbooks import models
 from playbooks.runtime import clock, database, inbox
 from playbooks.waits import records
-from playbooks.waits.record import Arrival, Record, listed
+from playbooks.waits.record import Arrivals, Record, listed
 
 MERGED = Absorbed("merged")
+ATTEMPT = 1
+"""An arrival never fails in a way that is retried."""
 STANDALONE_PATIENCE_MS = 60_000
 _AT_ONCE = 10_000
 
 
-def deliveries(outcomes: Iterable[tuple[Arrival, Outcome]]) -> Iterator[tuple[UUID, int, int, Outcome]]:
-    run_id = cache(UUID)
-    return ((run_id(one.run), one.instance, one.attempt, outcome) for one, outcome in outcomes)
+def merging(arrivals: Iterable[Arrivals]) -> list[tuple[UUID, Delivery]]:
+    by_run: dict[str, list[int]] = defaultdict(list)
+    for some in arrivals:
+        by_run[some.run] += some.instances
+    return [(UUID(run), (instances, ATTEMPT, MERGED)) for run, instances in by_run.items() if instances]
 
 
 def _end_waits(ending: list[Record], outcome_for: Callable[[Record], Outcome]) -> None:
     """The latest arrival that waits gets the outcome, and the others are merged into it."""
-    outcomes: list[tuple[Arrival, Outcome]] = []
+    merged: list[Arrivals] = []
+    going_on: list[tuple[UUID, Delivery]] = []
     for record in ending:
-        if not record.is_settled and (waiting := record.arrivals):
-            outcomes += [(arrival, MERGED) for arrival in waiting[:-1]]
-            outcomes.append((waiting[-1], outcome_for(record)))
-    inbox.post(deliveries(outcomes))
+        if record.earlier and not record.is_settled:
+            *others, latest = record.earlier
+            merged += [*others, latest[:-1]]
+            going_on.append((UUID(latest.run), (latest.instances[-1:], ATTEMPT, outcome_for(record))))
+    inbox.post(merging(merged) + going_on)
 
 
 def _leave_incomplete(ending: list[Record], what_happened: str) -> None:
@@ -71,8 +78,8 @@ def withdraw(run_id: UUID, instances: list[int]) -> None:
     records.lock()
     lost = records.take_out_waiting(run_id, set(instances))
     by_key = records.load({key for key, _ in lost})
-    for key, arrival in lost:
-        by_key[key].await_again(arrival.position)
+    for key, arrivals in lost:
+        by_key[key].await_again(arrivals.positions)
     left = by_key.values()
     records.remove([record.key for record in left if not record.arrived])
     records.save([record for record in left if record.arrived])

@@ -4,12 +4,11 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from operator import attrgetter
+from itertools import compress
 
-from engine.values import Json
+from engine.values import MISSING, Json
 
 AWAITED, HERE = b"01"
-_position = attrgetter("position")
 
 
 class MergeIds:
@@ -26,13 +25,22 @@ merge_ids = lru_cache(maxsize=64)(MergeIds)
 
 
 @dataclass(slots=True)
-class Arrival:
+class Arrivals:
+    """Some that one run brought to a record, as columns in the order of arrival."""
+
     run: str
-    position: int
-    instance: int
-    attempt: int
-    kept: list[Json]
-    """Its element, or nothing for the whole input of its run."""
+    positions: list[int]
+    """Of their merge ids, among those required."""
+    instances: list[int]
+    elements: list[Json]
+    """MISSING stands for the run's whole input."""
+
+    def __getitem__(self, part: slice) -> Arrivals:
+        return Arrivals(self.run, self.positions[part], self.instances[part], self.elements[part])
+
+    def where(self, are_kept: list[bool]) -> Arrivals:
+        columns = self.positions, self.instances, self.elements
+        return Arrivals(self.run, *(list(compress(column, are_kept)) for column in columns))
 
 
 @dataclass(slots=True)
@@ -50,26 +58,24 @@ class Record:
     status: str = "open"
     is_settled: bool = False
     """Whether its arrivals have gone on. Until then, all of them wait."""
-    arrivals: list[Arrival] = field(default_factory=list)
+    earlier: list[Arrivals] = field(default_factory=list)
     """Those of earlier commits, in the order of arrival. Empty until they are loaded."""
-    fresh: list[Arrival] = field(default_factory=list)
-    """Those of this commit, and so of one run."""
+    fresh: Arrivals | None = None
+    """Those of this commit."""
 
     @property
     def name(self) -> str:
         return f'"{self.task_id[:100]}" in {self.domain}'
 
     def missing(self) -> list[str]:
+        if self.arrived == len(self.present):
+            return []
         return [one for one, mark in zip(self.required.listed, self.present, strict=True) if mark != HERE]
 
-    def add(self, arrival: Arrival) -> None:
-        self.fresh.append(arrival)
-        self.present[arrival.position] = HERE
-        self.arrived += 1
-
-    def await_again(self, position: int) -> None:
-        self.present[position] = AWAITED
-        self.arrived -= 1
+    def await_again(self, positions: list[int]) -> None:
+        for position in positions:
+            self.present[position] = AWAITED
+        self.arrived -= len(positions)
 
     def outline(self) -> dict[str, Json]:
         """The record without its data."""
@@ -86,10 +92,12 @@ class Record:
         """The record as playbooks see it. Elements come in the order of the required ids."""
         shape = self.outline()
         shape["event"] = input_of(self.run)
-        shape["mergeElements"] = {
-            self.required.listed[one.position]: one.kept[0] if one.kept else input_of(one.run)
-            for one in sorted(self.arrivals + self.fresh, key=_position)
-        }
+        elements: list[Json] = [MISSING] * len(self.present)
+        for some in (*self.earlier, self.fresh) if self.fresh else self.earlier:
+            for position, element in zip(some.positions, some.elements, strict=True):
+                elements[position] = input_of(some.run) if element is MISSING else element
+        by_id = zip(self.required.listed, elements, strict=True)
+        shape["mergeElements"] = {id: element for id, element in by_id if element is not MISSING}
         return shape
 
     def account(self) -> dict[str, Json]:

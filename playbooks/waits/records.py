@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, groupby, repeat
-from operator import attrgetter
+from itertools import chain, groupby
 from uuid import UUID
 
+from engine.value_store import dumps_with_gaps, loads_with_gaps
 from engine.values import Json, dumps
 from playbooks.runtime import database
-from playbooks.waits.record import HERE, Arrival, Record, merge_ids
+from playbooks.waits.record import HERE, Arrivals, Record, merge_ids
 
 
 def lock() -> None:
@@ -34,21 +34,25 @@ _RECORD_COLUMNS = '"key", domain, task_id, run_id, required, present, timeout, o
 _CHANGING = ", ".join(f"{name} = excluded.{name}" for name in ("present", "status", "settled", "elements"))
 _UNSETTLED = 'EXISTS (SELECT 1 FROM playbooks_correlation WHERE "key" = record_id AND settled IS NULL)'
 _IDS_IN_A_BLOCK = 1024
-_columns = attrgetter("position", "instance", "attempt", "kept")
 
 
-def _as_texts(arrivals: list[Arrival]) -> tuple[str, str]:
-    """They are of one run. Their elements are apart, so that the rest can be read alone."""
-    if not arrivals:
-        return "[null,[],[],[]]", "[]"
-    *facts, elements = zip(*map(_columns, arrivals), strict=True)
-    return dumps([arrivals[0].run, *facts]), dumps(elements)
+_NONE = Arrivals("", [], [], [])
 
 
-def _from_texts(facts: str, elements: str | None) -> list[Arrival]:
-    run, positions, instances, attempts = json.loads(facts)
-    kept = repeat([]) if elements is None else json.loads(elements)
-    return list(map(Arrival, repeat(run), positions, instances, attempts, kept, strict=False))
+def _as_texts(arrivals: Arrivals) -> tuple[str, str]:
+    """Their elements are apart, so that the rest can be read alone."""
+    return dumps([arrivals.run, arrivals.positions, arrivals.instances]), dumps_with_gaps(arrivals.elements)
+
+
+def _from_texts(facts: str, elements: str = "[]") -> Arrivals:
+    run, positions, instances = json.loads(facts)
+    return Arrivals(run, positions, instances, loads_with_gaps(elements))
+
+
+def _in_blocks(arrivals: Arrivals) -> Iterator[tuple[int, Arrivals]]:
+    first = 0
+    for block, together in groupby([id // _IDS_IN_A_BLOCK for id in arrivals.instances]):
+        yield block, arrivals[first : (first := first + len([*together]))]
 
 
 def load(keys: Collection[str]) -> dict[str, Record]:
@@ -74,7 +78,7 @@ def load_arrivals(records: Collection[Record]) -> None:
     last = 'SELECT "key", settled, elements FROM playbooks_correlation WHERE "key" IN ?'
     settled = [record.key for record in records if record.is_settled]
     for key, *texts in chain(_select(earlier, by_key), _select(last, settled)):
-        by_key[key].arrivals += _from_texts(*texts)
+        by_key[key].earlier.append(_from_texts(*texts))
 
 
 def load_whole(keys: Collection[str]) -> list[Record]:
@@ -89,7 +93,7 @@ def save(records: Collection[Record]) -> None:
         (
             *(one.key, dumps(one.domain), dumps(one.task_id), one.run, one.required.text),
             *(one.present.decode(), one.timeout, one.on_complete, one.status),
-            *(_as_texts(one.fresh) if one.is_settled else (None, None)),
+            *(_as_texts(one.fresh or _NONE) if one.is_settled else (None, None)),
         )
         for one in records
     ]
@@ -99,10 +103,10 @@ def save(records: Collection[Record]) -> None:
         f'ON CONFLICT ("key") DO UPDATE SET {_CHANGING}',
     )
     waiting = [
-        (record.key, record.fresh[0].run, block, *_as_texts(list(together)))
+        (record.key, together.run, block, *_as_texts(together))
         for record in records
-        if not record.is_settled
-        for block, together in groupby(record.fresh, lambda one: one.instance // _IDS_IN_A_BLOCK)
+        if record.fresh and not record.is_settled
+        for block, together in _in_blocks(record.fresh)
     ]
     database.insert("playbooks_arrivals (record_id, run_id, block, facts, elements)", waiting)
 
@@ -114,15 +118,18 @@ def _rows_near(run_id: UUID, instances: Iterable[int], columns: str) -> Iterator
         yield from database.query(f"{select} {marks}", [run_id.hex, *blocks])
 
 
-def take_out_waiting(run_id: UUID, instances: Collection[int]) -> list[tuple[str, Arrival]]:
-    """Return the arrivals of these instances, each with its record's key. The records are yet to be told."""
+def take_out_waiting(run_id: UUID, instances: Collection[int]) -> list[tuple[str, Arrivals]]:
+    """Return the arrivals of these instances, with their records' keys. The records are yet to be told."""
     taken, emptied = [], []
     for id, key, *texts in _rows_near(run_id, instances, "id, record_id, facts, elements"):
         arrivals = _from_texts(*texts)
-        taken += [(key, one) for one in arrivals if one.instance in instances]
-        if not (left := [one for one in arrivals if one.instance not in instances]):
+        if not any(are_taken := [one in instances for one in arrivals.instances]):
+            continue
+        taken.append((key, arrivals.where(are_taken)))
+        if all(are_taken):
             emptied.append(id)
-        elif len(left) < len(arrivals):
+        else:
+            left = arrivals.where([not is_taken for is_taken in are_taken])
             change = "UPDATE playbooks_arrivals SET facts = %s, elements = %s WHERE id = %s"
             database.execute(change, [*_as_texts(left), id])
     _change("DELETE FROM playbooks_arrivals WHERE id IN ?", emptied)
@@ -143,10 +150,10 @@ def next_timeout() -> int | None:
 
 def waiting_for(run_id: UUID, instances: Collection[int]) -> dict[int, dict[str, Json]]:
     keys = {
-        one.instance: key
+        instance: key
         for key, facts in _rows_near(run_id, instances, "record_id, facts")
-        for one in _from_texts(facts, None)
-        if one.instance in instances
+        for instance in _from_texts(facts).instances
+        if instance in instances
     }
     accounts = {key: record.account() for key, record in load(set(keys.values())).items()}
     return {instance: accounts[key] for instance, key in keys.items() if key in accounts}

@@ -55,7 +55,7 @@ def test_a_deadline_fails_the_instance_and_withdraws_its_call():
     (call,) = first.calls
     assert first.due == call.deadline == EPOCH + 5000
     conductor.advance(first.due)
-    conductor.finish([(call.instance, call.attempt, Done("late"))], first.due)
+    conductor.finish([([call.instance], call.attempt, Done("late"))], first.due)
     last = conductor.flush()
     assert (last.status, last.withdrawn) == ("failed", [(call.instance, "call")])
     assert "deadline of 5 s" in json.loads(last.summary)["error"]
@@ -71,7 +71,7 @@ def test_an_outcome_counts_once_whatever_comes_after():
         (1, Parked({"summary": "late"})),
         (1, Done(2)),
     ]:
-        conductor.finish([(call.instance, attempt, outcome)], EPOCH)
+        conductor.finish([([call.instance], attempt, outcome)], EPOCH)
     conductor.advance(EPOCH)
     changes = conductor.flush()
     assert (changes.status, json.loads(changes.summary)["counts"]["After"]) == ("succeeded", {"done": 1})

@@ -3,9 +3,9 @@ import os
 import pytest
 
 from tests.runtime.service import Service
-from tests.runtime.stepper import Stepper
 from tests.support.cluster import Cluster, missing_programs
 from tests.support.server import Server
+lazy from tests.runtime.stepper import Stepper  # It needs Django, which is set up after this file is loaded.
 
 SETTINGS = {"ANABRANCH_MAX_BODY_BYTES": "3000000", "ANABRANCH_MAX_WATCHED_INSTANCES": "50"}
 

@@ -293,6 +293,6 @@ def test_outcomes_pass_the_inbox_unchanged_and_shared_parts_once(stepper):
         Done({"event": large, "n": 2**70}, {"z": {"a": large}, "b": None}),
         Failed("\0\ud800", "failed"),
     ]
-    inbox.post([(run.id, number, 1, one) for number, one in enumerate(outcomes * 3)])
+    inbox.post([(run.id, ([number], 1, one)) for number, one in enumerate(outcomes * 3)])
     assert [outcome for _, _, outcome in inbox.read(run.id)[1]] == outcomes * 3
     assert len(Inbox.objects.get().body) < 12_000
