@@ -2,6 +2,8 @@
 
 from collections import Counter, deque
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +23,8 @@ ASSURED_CALLS = 8
 LONGEST_RETRY_AFTER = 86400
 LONGEST_PAST_ERROR = 500
 
+_state = attrgetter("task", "status", "more")
+
 
 def attempt_number(instance: Instance) -> int:
     return len(instance.more.get("attempts", ())) + 1 if instance.more else 1
@@ -34,7 +38,7 @@ def was_carried_out(instance: Instance) -> bool:
 def _is_out(instance: Instance) -> bool:
     """Whether the runtime has a call of this instance, and owes an outcome."""
     return instance.status == RUNNING or (
-        instance.status == WAITING and "waitingFor" in (instance.more or ())
+        instance.status == WAITING and instance.get("waitingFor") is not None
     )
 
 
@@ -66,8 +70,12 @@ class Attempts:
             if flow.recall and (outcome := flow.recall.outcome(instance)):
                 instance.note(reused=True, turn=self.ledger.next_turn())
             elif kind:
-                deadline = instance.get("deadline")
-                self._call(instance, Call(instance.id, attempt, task.name, kind.name, payload, deadline))
+                deadline = instance.get("deadline") if task.spec.deadline else None
+                self.calls[instance.id] = Call(instance.id, attempt, task.name, kind.name, payload, deadline)
+                instance.status = RUNNING
+                self.ledger.touched.append(instance)
+                if task.takes_turns:
+                    self.out[task] += 1
                 return
             else:
                 outcome = flow.carry_out(instance)
@@ -80,13 +88,7 @@ class Attempts:
         most = self.flow.plan.limits.calls_at_once
         return self.out[task] < min(ASSURED_CALLS, most) or self.out.total() < most
 
-    def _call(self, instance: Instance, call: Call) -> None:
-        instance.status = RUNNING
-        self.ledger.touched.append(instance)
-        self.calls[instance.id] = call
-        self._count_call(instance, 1)
-
-    def _count_call(self, instance: Instance, change: int) -> None:
+    def _count_calls(self, instance: Instance, change: int) -> None:
         if instance.task.takes_turns and instance.status == RUNNING:
             self.out[instance.task] += change
 
@@ -106,18 +108,20 @@ class Attempts:
         return task is not None
 
     def finish(self, instances: list[Instance], attempt: int, outcome: Outcome) -> None:
-        """Instances that end together share a turn."""
-        owed = [one for one in instances if _is_out(one) and attempt == attempt_number(one)]
-        if self.out:
-            for instance in owed:
-                self._count_call(instance, -1)
-        if type(outcome) is not Parked:
-            turn = self.ledger.next_turn()
-            for instance in owed:
-                if instance.more:
-                    instance.more.pop("waitingFor", None)
-                instance.note(turn=turn)
-        self.conclude(owed, outcome)
+        """Instances that are in the same state are seen to together, and share a turn."""
+        for _, together in groupby(instances, _state):
+            first, *others = alike = list(together)
+            if not _is_out(first) or attempt != attempt_number(first):
+                continue
+            self._count_calls(first, -len(alike))
+            first.forget("waitingFor")
+            if type(outcome) is Parked:
+                first.note(waitingFor=outcome.waiting_for)
+            else:
+                first.note(turn=self.ledger.next_turn())
+            for instance in others:
+                instance.more = first.more
+            self.conclude(alike, outcome)
 
     def conclude(self, instances: list[Instance], outcome: Outcome) -> None:
         flow = self.flow
@@ -134,7 +138,7 @@ class Attempts:
                 for instance in instances:
                     self._sleep(instance, seconds)
             case Parked():
-                self._park(instances, outcome)
+                self._park(instances)
 
     def _absorb(self, instances: list[Instance], absorbed: Absorbed) -> None:
         flow, status = self.flow, MERGED if absorbed.status == "merged" else DISCARDED
@@ -142,7 +146,7 @@ class Attempts:
             flow.mark(instance, status, absorbed.reason)
             if instance.hold:
                 flow.counting.release(instance)
-        if absorbed.warning and instances:
+        if absorbed.warning:
             flow.warn(absorbed.warning)
 
     def _fail(self, instance: Instance, failed: Failed) -> None:
@@ -159,10 +163,9 @@ class Attempts:
         else:
             self.flow.complete(instance, Done())
 
-    def _park(self, instances: list[Instance], parked: Parked) -> None:
+    def _park(self, instances: list[Instance]) -> None:
         for instance in instances:
             instance.status, task = WAITING, instance.task
-            instance.note(waitingFor=parked.waiting_for)
             if task.needs_place and task.type.is_join:
                 self.flow.counting.retake(instance, task.idle_watches, instance)
         self.ledger.touched += instances
@@ -190,9 +193,9 @@ class Attempts:
         self.flow.timers.add(due, lambda: instance.is_live, lambda: self._wake(instance))
 
     def _wake(self, instance: Instance) -> None:
-        assert instance.more is not None
-        del instance.more["due"]
-        if instance.more.pop("sleeps", False):
+        sleeps = instance.get("sleeps")
+        instance.forget("due", "sleeps")
+        if sleeps:
             instance.note(turn=self.ledger.next_turn())
             self.flow.complete(instance, Done())
         else:
@@ -211,7 +214,7 @@ class Attempts:
     def withdraw(self, instance: Instance) -> None:
         """Take back an instance's call, if it has one out."""
         if _is_out(instance):
-            self._count_call(instance, -1)
+            self._count_calls(instance, -1)
             if not self.calls.pop(instance.id, None):
                 self.withdrawn.append((instance.id, instance.task.type.name))
 
@@ -227,4 +230,4 @@ class Attempts:
             flow.ready.append(instance)
         elif due := instance.get("due"):
             flow.timers.add(due, lambda: instance.is_live, lambda: self._wake(instance))
-        self._count_call(instance, 1)
+        self._count_calls(instance, 1)

@@ -108,15 +108,20 @@ class Flow:
         """False if it is held back for its turn."""
         if instance.task.needs_place and not self.unwinding.admit(instance):
             return True
-        turn = self.recall.turn(instance) if self.recall and not instance.get("hadTurn") else None
-        if turn is None:
-            self._begin(instance)
-            return True
+        if self.recall:
+            if not instance.get("hadTurn") and (turn := self.recall.turn(instance)) is not None:
+                self._hold_back(instance, turn)
+                return False
+            if then := self.recall.time(instance):
+                instance.note(now=then)
+        self.attempts.begin(instance)
+        return True
+
+    def _hold_back(self, instance: Instance, turn: float) -> None:
         heappush(self.held_back, (turn, instance.id, instance))
         if turn == LAST:
             # The items that are reused must not wait for its place.
             self.counting.retake(instance, instance.task.idle_watches, instance)
-        return False
 
     def _give_turn(self) -> None:
         instance = heappop(self.held_back)[2]
@@ -124,11 +129,6 @@ class Flow:
             instance.note(hadTurn=True)
             self.ledger.touched.append(instance)
             self.enqueue(instance)
-
-    def _begin(self, instance: Instance) -> None:
-        if self.recall and (then := self.recall.time(instance)):
-            instance.note(now=then)
-        self.attempts.begin(instance)
 
     def carry_out(self, instance: Instance) -> Outcome | None:
         """Do a task that has no effect outside the run. None if it has seen to its own ending."""
@@ -213,7 +213,8 @@ class Flow:
             return
         cause.handled_in += (merge.block,)
         for failure in cause.failures:
-            if failure.more and failure.more.pop("unhandled", None):
+            if failure.get("unhandled"):
+                failure.forget("unhandled")
                 self.unhandled.pop(failure.id, None)
             elif merge.block and merge.block is failure.task.block:
                 failure.note(takenIn=True)

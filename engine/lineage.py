@@ -159,7 +159,8 @@ class Instance(Node):
         self.others: list[tuple[int, Node]] | None = None
         """At a wait: the link and path of each arrival but the first in order."""
         self.more: dict[str, Json] | None = None
-        """What few instances have, such as `error`, `port` and `due`. Stored as it is."""
+        """What few instances have, such as `error`, `port` and `due`. Stored as it is.
+        Instances share one, so it is replaced and never changed."""
 
     @property
     def instance(self) -> Instance:  # type: ignore[override]
@@ -177,10 +178,11 @@ class Instance(Node):
         return self.more.get(key, default) if self.more else default
 
     def note(self, **facts: Json) -> None:
-        if self.more is None:
-            self.more = facts
-        else:
-            self.more.update(facts)
+        self.more = self.more | facts if self.more else facts
+
+    def forget(self, *keys: str) -> None:
+        if self.more:
+            self.more = {key: fact for key, fact in self.more.items() if key not in keys}
 
     def paths(self) -> list[tuple[int, Node]]:
         """The link and path of each arrival that it took."""

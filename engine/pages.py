@@ -137,13 +137,12 @@ class StoredInstance(Instance):
             self.link,
             self.started,
             self.finished,
-            more,
+            self.more,
             self.return_data,
             self.raw_data,
             self._paths,
         ) = row
         self.ledger, self.task, self.name, self.hold = ledger, task, task.name, ()
-        self.more = more and dict(more)
         if type(self._paths) is not list:
             self.others = self.known = None
 

@@ -108,8 +108,8 @@ class Unwinding:
         self.turns.append(spread)
 
     def end(self, spread: Spread) -> None:
-        assert spread.instance.more is not None
-        del spread.instance.more["sent"], self.spreads[spread]
+        spread.instance.forget("sent")
+        del self.spreads[spread]
         self.flow.ledger.touched.append(spread.instance)
 
     def send_some(self) -> int:
