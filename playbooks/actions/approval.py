@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from engine.document import InputField, Name
-from engine.outcomes import Delivery
+from engine.outcomes import Outcome
 from engine.records import Call
 from engine.task_types.base import Config, Widget
-from playbooks.actions.base import RunContext, StoredAction, one_each
+from playbooks.actions.base import RunContext, StoredAction
 lazy from playbooks.waits import approvals
 
 TIMEOUT_PORT = "timeout"
@@ -72,8 +72,8 @@ class Approval(StoredAction[ApprovalConfig]):
         return (*self.settings.fixed.choices, TIMEOUT_PORT)
 
     @classmethod
-    def begin(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
-        return one_each(calls, approvals.ask(calls, run))
+    def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
+        return approvals.ask(calls, run)
 
     @classmethod
     def withdraw(cls, instances: list[int], run: RunContext) -> None:

@@ -55,10 +55,6 @@ class RunContext(Protocol):
         """Any run's input, by the hex of its id. It is one object each time, which the engine stores once."""
 
 
-def one_each(calls: list[Call], outcomes: list[Outcome]) -> list[Delivery]:
-    return [([call.instance], call.attempt, one) for call, one in zip(calls, outcomes, strict=True)]
-
-
 class Action[C: Config](OutsideTask[C]):
     """Reaches outside. It runs on a thread of its own, after the commit that asked for it."""
 
@@ -79,9 +75,15 @@ class StoredAction[C: Config](OutsideTask[C]):
     takes_turns = False
 
     @classmethod
-    def begin(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
-        """Return an outcome for each call. After `Parked`, post the final one to the inbox."""
+    def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
+        """Return one outcome for each call. After `Parked`, post the final one to the inbox."""
         raise NotImplementedError
+
+    @classmethod
+    def begin_together(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
+        """Write this instead of `begin` if many calls get the same outcome."""
+        begun = zip(calls, cls.begin(calls, run), strict=True)
+        return [([call.instance], call.attempt, outcome) for call, outcome in begun]
 
     @classmethod
     def withdraw(cls, instances: list[int], run: RunContext) -> None:

@@ -106,7 +106,7 @@ class Correlate(StoredAction[CorrelateConfig]):
         return self._checked
 
     @classmethod
-    def begin(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
+    def begin_together(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
         return arrivals.arrive(calls, run)
 
     @classmethod

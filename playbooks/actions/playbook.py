@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from engine.outcomes import Delivery
+from engine.outcomes import Outcome
 from engine.records import Call
 from engine.task_types.base import Config, Widget
-from playbooks.actions.base import RunContext, StoredAction, one_each
+from playbooks.actions.base import RunContext, StoredAction
 lazy from playbooks.waits import children
 
 
@@ -32,8 +32,8 @@ class RunPlaybook(StoredAction[PlaybookConfig]):
     config = PlaybookConfig
 
     @classmethod
-    def begin(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
-        return one_each(calls, children.start(calls, run))
+    def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
+        return children.start(calls, run)
 
     @classmethod
     def withdraw(cls, instances: list[int], run: RunContext) -> None:

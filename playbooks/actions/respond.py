@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from engine.outcomes import Delivery
+from engine.outcomes import Outcome
 from engine.records import Call
 from engine.task_types.base import Config
-from playbooks.actions.base import RunContext, StoredAction, one_each
+from playbooks.actions.base import RunContext, StoredAction
 lazy from playbooks.waits import replies
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -51,5 +51,5 @@ class Respond(StoredAction[RespondConfig]):
     config = RespondConfig
 
     @classmethod
-    def begin(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
-        return one_each(calls, replies.keep_first(calls, run))
+    def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
+        return replies.keep_first(calls, run)

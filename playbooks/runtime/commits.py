@@ -59,7 +59,7 @@ def begin_stored_calls(calls: list[Call], context: RunContext) -> tuple[list[Del
     outward: list[Call] = []
     for name, batch in by_type.items():
         if issubclass(kind := catalog()[name], StoredAction):
-            outcomes += kind.begin(batch, context)
+            outcomes += kind.begin_together(batch, context)
         else:
             outward += batch
     return outcomes, outward

@@ -7,7 +7,7 @@ import pytest
 
 from engine.conductor import Conductor
 from engine.limits import Limits
-from engine.outcomes import Done, Failed, Parked
+from engine.outcomes import Absorbed, Done, Failed, Parked
 from engine.simulation import EPOCH, simulate
 from tests.engine.building import counts, instances, plan, run
 from tests.support.documents import merge, task
@@ -75,6 +75,21 @@ def test_an_outcome_counts_once_whatever_comes_after():
     conductor.advance(EPOCH)
     changes = conductor.flush()
     assert (changes.status, json.loads(changes.summary)["counts"]["After"]) == ("succeeded", {"done": 1})
+
+
+def test_one_outcome_reaches_those_of_many_instances_that_are_owed_it():
+    conductor = Conductor.start(plan(EACH, task("Ask", "call")), [1, 2, 3, 4], EPOCH)
+    conductor.advance(EPOCH)
+    ids = [call.instance for call in conductor.flush().calls]
+
+    def counts_after(*deliveries):
+        conductor.finish(deliveries, EPOCH)
+        return json.loads(conductor.flush().summary)["counts"]["Ask"]
+
+    assert counts_after((ids, 1, Parked({"summary": "Asked"}))) == {"waiting": 4}
+    assert conductor.calls_out() == 0
+    assert counts_after(([ids[1]], 1, Done()), (ids, 2, Done())) == {"waiting": 3, "done": 1}
+    assert counts_after(([*ids, 0, 10**6], 1, Absorbed("merged"))) == {"merged": 3, "done": 1}
 
 
 def test_cancelling_stops_all_that_is_live():

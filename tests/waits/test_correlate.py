@@ -7,6 +7,7 @@ import pytest
 from engine.outcomes import Done
 from engine.simulation import simulate
 from engine.validation import compile_plan
+from playbooks.actions.correlate import CorrelateConfig
 from playbooks.catalog import catalog
 from tests.support.documents import playbook, task
 from tests.support.server import eventually
@@ -204,23 +205,54 @@ def test_one_record_gathers_more_ids_than_a_batch_holds(api, domain):
     assert run["results"]["Meet"] == [{str(one): one for one in ids}]
 
 
-def test_a_list_of_ids_is_gone_through_once_a_run_and_not_once_an_arrival(domain):
-    compared = []
+def payloads(document, input):
+    calls = []
+    simulate(compile_plan(document, catalog()), input, lambda call: calls.append(call) or Done())
+    return [call.payload for call in calls]
 
-    class Id(str):
+
+@pytest.mark.parametrize("ids", ["$.DataSource.ids", "$.DataSource.ids[*]", f"{ITEM}[2]"])
+def test_a_list_of_ids_is_checked_once_a_run_and_not_once_an_arrival(domain, monkeypatch, ids):
+    checks, required = [], CorrelateConfig.required
+    monkeypatch.setattr(CorrelateConfig, "required", lambda self: checks.append(1) or required(self))
+    listed = list(range(50))
+    input = {"ids": listed, "items": [["x", n, listed] for n in listed]}
+    assert len(payloads(for_each_item(domain, f"{{{{ {ids} }}}}"), input)) == 50
+    assert len(checks) == 1
+
+
+def test_a_list_of_ids_is_gathered_once_a_run_and_not_once_an_arrival(domain):
+    gathered = []
+
+    class Counted(str):
         __hash__ = str.__hash__
 
         def __eq__(self, other):
-            compared.append(self)
+            gathered.append(self)
             return str.__eq__(self, other)
 
-    plan = compile_plan(for_each_item(domain, "{{ $.DataSource.ids }}"), catalog())
-    for _ in range(2):
-        input = {"ids": [Id(n) for n in range(50)], "items": [["x", n] for n in range(50)]}
-        calls = []
-        simulate(plan, input, lambda call, calls=calls: calls.append(call) or Done())
-        assert len(calls) == 50
-    assert len(compared) <= 100
+    input = {"hosts": [{Counted("name"): n} for n in range(50)], "items": [["x", n] for n in range(50)]}
+    assert len(payloads(for_each_item(domain, "{{ $.DataSource.hosts[*].name }}"), input)) == 50
+    assert 50 <= len(gathered) <= 200
+
+
+def test_each_run_and_each_item_has_its_own_settings(api, domain):
+    by_run = api.publish(for_each_item(domain, "{{ $.DataSource.ids }}", taskIdPath="$.DataSource.case"))
+    for case, ids in enumerate(["ab", "cde"]):
+        run = api.run(by_run, {"case": case, "ids": list(ids), "items": [[0, one] for one in ids]})
+        assert run["results"]["Meet"] == [{one: [0, one] for one in ids}]
+
+    by_item = api.publish(for_each_item(domain, f"{{{{ {ITEM}[2] }}}}"))
+    items = [["x", "a", "a, b"], ["y", "c", "c"], ["x", "b", "a, b"]]
+    results = api.run(by_item, {"items": items})["results"]["Meet"]
+    assert results == [{"c": items[1]}, {"a": items[0], "b": items[2]}]
+
+
+def test_an_arrival_with_retries_set_still_hears_of_the_timeout(api, domain):
+    document = for_each_item(domain, "a, b, c", timeout=0.1)
+    document["tasks"][-1]["retry"] = {"attempts": 3, "delay": 0}
+    run = api.run(api.publish(document), {"items": [["x", "a"], ["x", "b"]]})
+    assert run["counts"]["Meet"] == {"merged": 1, "failed": 1}
 
 
 def test_the_search_finds_part_of_a_task_id(api, domain):
