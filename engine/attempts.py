@@ -1,9 +1,8 @@
 """Attempts at a task: outside calls, delays, retries and deadlines."""
 
 from collections import Counter, deque
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import groupby
-from operator import attrgetter
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +13,7 @@ from engine.outcomes import Absorbed, Done, Failed, Outcome, Parked, Sleep
 from engine.records import DISCARDED, MERGED, QUEUED, RUNNING, WAITING, Call
 from engine.task_types.base import OutsideTask
 from engine.timers import after, past_deadline
+from engine.values import Json
 
 if TYPE_CHECKING:
     from engine.flow import Flow
@@ -22,8 +22,6 @@ ASSURED_CALLS = 8
 """A task may always have this many calls out, so that a slow service holds up no other branch."""
 LONGEST_RETRY_AFTER = 86400
 LONGEST_PAST_ERROR = 500
-
-_state = attrgetter("task", "status", "more")
 
 
 def attempt_number(instance: Instance) -> int:
@@ -82,13 +80,13 @@ class Attempts:
         except ExpressionError as error:
             outcome = Failed(str(error), final=kind is not None)
         if outcome:
-            self.conclude([instance], outcome)
+            self.conclude(instance, outcome)
 
     def _has_room(self, task: Task) -> bool:
         most = self.flow.plan.limits.calls_at_once
         return self.out[task] < min(ASSURED_CALLS, most) or self.out.total() < most
 
-    def _count_calls(self, instance: Instance, change: int) -> None:
+    def _count_call(self, instance: Instance, change: int) -> None:
         if instance.task.takes_turns and instance.status == RUNNING:
             self.out[instance.task] += change
 
@@ -108,46 +106,48 @@ class Attempts:
         return task is not None
 
     def finish(self, instances: list[Instance], attempt: int, outcome: Outcome) -> None:
-        """Instances that are in the same state are seen to together, and share a turn."""
-        for _, together in groupby(instances, _state):
-            first, *others = alike = list(together)
-            if not _is_out(first) or attempt != attempt_number(first):
-                continue
-            self._count_calls(first, -len(alike))
-            first.forget("waitingFor")
-            if type(outcome) is Parked:
-                first.note(waitingFor=outcome.waiting_for)
-            else:
-                first.note(turn=self.ledger.next_turn())
-            for instance in others:
-                instance.more = first.more
-            self.conclude(alike, outcome)
+        """End each in turn, and let the joins behind it settle before the next.
 
-    def conclude(self, instances: list[Instance], outcome: Outcome) -> None:
-        flow = self.flow
-        match outcome:
-            case Done():
-                for instance in instances:
-                    flow.complete(instance, outcome)
-            case Absorbed():
-                self._absorb(instances, outcome)
-            case Failed():
-                for instance in instances:
-                    self._fail(instance, outcome)
-            case Sleep(seconds):
-                for instance in instances:
-                    self._sleep(instance, seconds)
-            case Parked():
-                self._park(instances)
-
-    def _absorb(self, instances: list[Instance], absorbed: Absorbed) -> None:
-        flow, status = self.flow, MERGED if absorbed.status == "merged" else DISCARDED
+        Neighbours in the same state share their facts. So they share a turn, in which a rerun goes by id.
+        """
+        flow, conclude = self.flow, _CONCLUSIONS[type(outcome)]
+        agenda, at_zero = flow.agenda, flow.counting.at_zero
+        state, facts, last_id = None, None, 0
         for instance in instances:
-            flow.mark(instance, status, absorbed.reason)
-            if instance.hold:
-                flow.counting.release(instance)
+            if (
+                its_state := (instance.task, instance.status, instance.more)
+            ) != state or instance.id < last_id:
+                if not _is_out(instance) or attempt != attempt_number(instance):
+                    continue
+                state, facts = its_state, self._note_answer(instance, outcome)
+            instance.more, last_id = facts, instance.id
+            if instance.task.takes_turns:
+                self._count_call(instance, -1)
+            conclude(self, instance, outcome)
+            if agenda or at_zero:
+                flow.settle()
+                state = None
+
+    def _note_answer(self, instance: Instance, outcome: Outcome) -> dict[str, Json] | None:
+        instance.forget("waitingFor")
+        if type(outcome) is Parked:
+            instance.note(waitingFor=outcome.waiting_for)
+        else:
+            instance.note(turn=self.ledger.next_turn())
+        return instance.more
+
+    def conclude(self, instance: Instance, outcome: Outcome) -> None:
+        _CONCLUSIONS[type(outcome)](self, instance, outcome)
+
+    def _complete(self, instance: Instance, done: Done) -> None:
+        self.flow.complete(instance, done)
+
+    def _absorb(self, instance: Instance, absorbed: Absorbed) -> None:
+        self.flow.mark(instance, MERGED if absorbed.status == "merged" else DISCARDED, absorbed.reason)
+        if instance.hold:
+            self.flow.counting.release(instance)
         if absorbed.warning:
-            flow.warn(absorbed.warning)
+            self.flow.warn(absorbed.warning)
 
     def _fail(self, instance: Instance, failed: Failed) -> None:
         retry = instance.task.spec.retry
@@ -156,19 +156,18 @@ class Attempts:
         else:
             self.flow.fail(instance, failed)
 
-    def _sleep(self, instance: Instance, seconds: float) -> None:
-        if seconds > 0:
+    def _sleep(self, instance: Instance, sleep: Sleep) -> None:
+        if sleep.seconds > 0:
             instance.note(sleeps=True)
-            self._wait(instance, after(self.ledger.now, seconds))
+            self._wait(instance, after(self.ledger.now, sleep.seconds))
         else:
             self.flow.complete(instance, Done())
 
-    def _park(self, instances: list[Instance]) -> None:
-        for instance in instances:
-            instance.status, task = WAITING, instance.task
-            if task.needs_place and task.type.is_join:
-                self.flow.counting.retake(instance, task.idle_watches, instance)
-        self.ledger.touched += instances
+    def _park(self, instance: Instance, parked: Parked) -> None:
+        instance.status, task = WAITING, instance.task
+        self.ledger.touched.append(instance)
+        if task.needs_place and task.type.is_join:
+            self.flow.counting.retake(instance, task.idle_watches, instance)
 
     def _retry_later(self, instance: Instance, failed: Failed) -> None:
         retry, now, number = instance.task.spec.retry, self.ledger.now, attempt_number(instance)
@@ -214,7 +213,7 @@ class Attempts:
     def withdraw(self, instance: Instance) -> None:
         """Take back an instance's call, if it has one out."""
         if _is_out(instance):
-            self._count_calls(instance, -1)
+            self._count_call(instance, -1)
             if not self.calls.pop(instance.id, None):
                 self.withdrawn.append((instance.id, instance.task.type.name))
 
@@ -230,4 +229,13 @@ class Attempts:
             flow.ready.append(instance)
         elif due := instance.get("due"):
             flow.timers.add(due, lambda: instance.is_live, lambda: self._wake(instance))
-        self._count_calls(instance, 1)
+        self._count_call(instance, 1)
+
+
+_CONCLUSIONS: dict[type, Callable[[Attempts, Instance, Any], None]] = {
+    Done: Attempts._complete,
+    Absorbed: Attempts._absorb,
+    Failed: Attempts._fail,
+    Sleep: Attempts._sleep,
+    Parked: Attempts._park,
+}

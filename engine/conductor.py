@@ -86,7 +86,6 @@ class Conductor:
             return
         for instances, attempt, outcome in deliveries:
             self._flow.attempts.finish(self._ledger.get_all(instances), attempt, outcome)
-            self._flow.settle()
 
     def cancel(self, now: int) -> None:
         if self._at(now):

@@ -78,7 +78,7 @@ class Flow:
                     if type(outcome) is Done:
                         self.complete(instance, outcome)
                     elif outcome:
-                        self.attempts.conclude([instance], outcome)
+                        self.attempts.conclude(instance, outcome)
                 elif not self._start(instance):
                     # A restore queues it again. Counting that as a step could keep its turn from ever coming.
                     steps += 1

@@ -94,15 +94,16 @@ class Ledger:
         return instances[offset] if offset < len(instances) else None
 
     def get_all(self, ids: Sequence[int]) -> list[Instance]:
-        """Those that exist."""
+        """Those that exist. It is quick if all are in pages that are already in memory."""
         shelves, stride = self.shelves, len(self.shelves)
+        found = []
         try:
-            return [
-                shelves[id % stride].pages[(at := id // stride - 1) // PAGE_SIZE][at % PAGE_SIZE]
-                for id in ids
-            ]
+            for id in ids:
+                position = id // stride - 1
+                found.append(shelves[id % stride].pages[position // PAGE_SIZE][position % PAGE_SIZE])
         except LookupError:
             return [*filter(None, map(self.get, ids))]
+        return found
 
     def node(self, ref: Json) -> Node:
         if not ref:

@@ -44,7 +44,8 @@ def remembering(work_out: Callable[[PlaybookData], Json]) -> Callable[[PlaybookD
         if answer is not MISSING and (not read or all(data.field(*at) is read[at] for at in read)):
             return answer
         value = work_out(watched := _Watched(data))
-        answer, read = value if watched.may_repeat else MISSING, watched.fields
+        answer = value if watched.may_repeat else MISSING
+        read = watched.fields
         return value
 
     return recall

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 from uuid import UUID
 
-from engine.outcomes import Delivery, Outcome
+from engine.outcomes import Outcome
 from engine.records import Call
 from engine.task_types.base import Config, OutsideTask
 from engine.values import Json
@@ -78,12 +78,6 @@ class StoredAction[C: Config](OutsideTask[C]):
     def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
         """Return one outcome for each call. After `Parked`, post the final one to the inbox."""
         raise NotImplementedError
-
-    @classmethod
-    def begin_together(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
-        """Write this instead of `begin` if many calls get the same outcome."""
-        begun = zip(calls, cls.begin(calls, run), strict=True)
-        return [([call.instance], call.attempt, outcome) for call, outcome in begun]
 
     @classmethod
     def withdraw(cls, instances: list[int], run: RunContext) -> None:

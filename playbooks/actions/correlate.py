@@ -12,7 +12,7 @@ from engine.expressions import ExpressionError, JsonPath, PlaybookData, to_text
 from engine.expressions.bounds import check_size
 from engine.expressions.paths import Reading
 from engine.expressions.remembering import remembering
-from engine.outcomes import Delivery
+from engine.outcomes import Outcome
 from engine.records import Call
 from engine.settings import Settings
 from engine.task_types.base import Config, Widget
@@ -68,26 +68,28 @@ class Correlate(StoredAction[CorrelateConfig]):
     is_join = True
     default_ports = ("next", "incomplete")
 
-    def __init__(self, settings: Settings[CorrelateConfig]) -> None:
+    def __init__(self, settings: Settings[CorrelateConfig], is_for_one_run: bool = False) -> None:
         super().__init__(settings)
+        self._is_for_one_run = is_for_one_run
         self._rendered: Json = None
         self._checked: Json = None
-        self._terms = remembering(self._render_terms)
 
     def for_one_run(self) -> Self:
-        return type(self)(self.settings)
+        return type(self)(self.settings, is_for_one_run=True)
 
     def payload(self, data: PlaybookData) -> Json:
         """The terms, task id, merge id and element. The last is MISSING for the run's whole input."""
-        task_id, merge_id, element = self._readers
-        return [self._terms(data), task_id(data), merge_id(data), element(data) if element else MISSING]
+        terms, task_id, merge_id, element = self._readers
+        return [terms(data), task_id(data), merge_id(data), element(data) if element else MISSING]
 
     @cached_property
-    def _readers(self) -> tuple[Reading, Reading, Reading | None]:
+    def _readers(self) -> tuple[Reading, Reading, Reading, Reading | None]:
+        assert self._is_for_one_run, "What is remembered of one run's input must not reach another"
         task_path, merge_path, kept = map(self.settings.path, ("taskIdPath", "mergeIdPath", "mergePath"))
         assert task_path and merge_path
         task_id = partial(_find_id, task_path, "task id")
         return (
+            remembering(self._render_terms),
             remembering(task_id) if task_path.task == DATA_SOURCE else task_id,
             partial(_find_id, merge_path, "merge id"),
             partial(_find_element, kept) if kept and kept.text != WHOLE_INPUT else None,
@@ -106,7 +108,7 @@ class Correlate(StoredAction[CorrelateConfig]):
         return self._checked
 
     @classmethod
-    def begin_together(cls, calls: list[Call], run: RunContext) -> list[Delivery]:
+    def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
         return arrivals.arrive(calls, run)
 
     @classmethod

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from engine.outcomes import Delivery
+from engine.outcomes import Delivery, Outcome
 from engine.records import Call, Changes
 from playbooks.actions.base import RunContext, StoredAction
 from playbooks.models import Run
@@ -59,10 +59,22 @@ def begin_stored_calls(calls: list[Call], context: RunContext) -> tuple[list[Del
     outward: list[Call] = []
     for name, batch in by_type.items():
         if issubclass(kind := catalog()[name], StoredAction):
-            outcomes += kind.begin_together(batch, context)
+            outcomes += _deliveries(batch, kind.begin(batch, context))
         else:
             outward += batch
     return outcomes, outward
+
+
+def _deliveries(calls: list[Call], outcomes: list[Outcome]) -> list[Delivery]:
+    """Only neighbours share one, since later joins depend on the order in which calls end."""
+    deliveries: list[Delivery] = []
+    shared, attempt, instances = None, 0, list[int]()
+    for call, outcome in zip(calls, outcomes, strict=True):
+        if outcome is not shared or call.attempt != attempt:
+            shared, attempt, instances = outcome, call.attempt, []
+            deliveries.append((instances, attempt, outcome))
+        instances.append(call.instance)
+    return deliveries
 
 
 def withdraw_calls(run: Run, withdrawn: list[tuple[int, str]], context: RunContext) -> None:

@@ -3,14 +3,12 @@
 from collections import Counter
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import chain
 
-from engine.outcomes import Absorbed, Delivery, Done, Parked
+from engine.outcomes import Absorbed, Done, Outcome, Parked
 from engine.records import Call
 from playbooks.actions.base import RunContext
 from playbooks.runtime import clock, hooks, inbox
 from playbooks.waits import endings, records
-from playbooks.waits.endings import ATTEMPT, MERGED
 from playbooks.waits.record import HERE, Arrivals, Record, listed, merge_ids
 
 _LONGEST_SPELLED = 24
@@ -31,13 +29,13 @@ def key_of(domain: str, task_id: str) -> str:
     return f"{_domain_key(domain)}-{blake2b(spelled, digest_size=16).hexdigest()}"
 
 
-def arrive(calls: list[Call], run: RunContext) -> list[Delivery]:
+def arrive(calls: list[Call], run: RunContext) -> list[Outcome]:
     keys = [key_of(call.payload[0][0], call.payload[1]) for call in calls]
     records.lock()
     batch = _Batch(run, keys)
     batch.take(keys, calls)
     batch.write()
-    return batch.deliveries()
+    return [batch.ended.get(call.instance, _PARKED) for call in calls]
 
 
 def _load(keys: list[str], now: int) -> dict[str, Record]:
@@ -61,6 +59,8 @@ def _load(keys: list[str], now: int) -> dict[str, Record]:
 
 class _Batch:
     def __init__(self, run: RunContext, keys: list[str]) -> None:
+        self.ended: dict[int, Outcome] = {}
+        """By instance. The others wait."""
         self._run = run.id.hex
         self._now = clock.now()
         self._input_of = run.input_of
@@ -68,10 +68,7 @@ class _Batch:
         self._stored = set(self._records)
         self._changed: dict[str, Record] = {}
         self._removed: list[str] = []
-        self._merged: list[int] = []
         self._merged_earlier: list[Arrivals] = []
-        self._ended: list[Delivery] = []
-        """The calls that completed a record or were discarded, in order."""
 
     def take(self, keys: list[str], calls: list[Call]) -> None:
         for key, call in zip(keys, calls, strict=True):
@@ -79,9 +76,9 @@ class _Batch:
             record = self._records.get(key) or self._open(key, task_id, *terms)
             position = record.required.positions.get(merge_id)
             if position is None or record.status == "timedOut" or record.present[position] == HERE:
-                self._ended.append(([call.instance], ATTEMPT, _discard(record, merge_id)))
+                self.ended[call.instance] = _discard(record, merge_id)
                 continue
-            if not (fresh := record.fresh):
+            if (fresh := record.fresh) is None:
                 fresh = record.fresh = Arrivals(self._run, [], [], [])
                 self._records[key] = record
                 if not record.is_settled:
@@ -92,7 +89,7 @@ class _Batch:
             record.present[position] = HERE
             record.arrived += 1
             if record.arrived == len(record.present):
-                self._ended.append(([call.instance], ATTEMPT, self._complete(record, fresh)))
+                self.ended[call.instance] = self._complete(record, fresh)
 
     def _open(self, key: str, task_id: str, domain: str, required: str, seconds: float, rule: str) -> Record:
         ids, timeout = merge_ids(required), self._now + round(seconds * 1000)
@@ -102,14 +99,15 @@ class _Batch:
         if not record.is_settled:
             record.is_settled = True
             self._merged_earlier += record.earlier
-            self._merged += fresh.instances[:-1]
+            for instance in fresh.instances[:-1]:
+                self.ended[instance] = endings.MERGED
         if record.on_complete != "ignore":
             record.status = "complete"
         shape = record.shape(self._input_of)
 
         if record.on_complete == "ignore":
             record.await_again(fresh.positions[-1:])
-            record.fresh = fresh[:-1]
+            record.fresh = fresh.part(0, -1)
         if record.on_complete == "delete" or not record.arrived:
             self._forget(record.key)
         return Done(shape, shape["mergeElements"])
@@ -128,11 +126,6 @@ class _Batch:
         inbox.post(endings.merging(self._merged_earlier))
         if timeouts := [record.timeout for record in changed if record.status == "open"]:
             hooks.due_at(min(timeouts))
-
-    def deliveries(self) -> list[Delivery]:
-        waiting = (one.fresh.instances for one in self._changed.values() if one.fresh and not one.is_settled)
-        parked = [*chain.from_iterable(waiting)]
-        return [(parked, ATTEMPT, _PARKED), (self._merged, ATTEMPT, MERGED), *self._ended]
 
 
 def _discard(record: Record, merge_id: str) -> Absorbed:

@@ -15,7 +15,7 @@ from playbooks.waits import records
 from playbooks.waits.record import Arrivals, Record, listed
 
 MERGED = Absorbed("merged")
-ATTEMPT = 1
+_ATTEMPT = 1
 """An arrival never fails in a way that is retried."""
 STANDALONE_PATIENCE_MS = 60_000
 _AT_ONCE = 10_000
@@ -25,19 +25,18 @@ def merging(arrivals: Iterable[Arrivals]) -> list[tuple[UUID, Delivery]]:
     by_run: dict[str, list[int]] = defaultdict(list)
     for some in arrivals:
         by_run[some.run] += some.instances
-    return [(UUID(run), (instances, ATTEMPT, MERGED)) for run, instances in by_run.items() if instances]
+    return [(UUID(run), (instances, _ATTEMPT, MERGED)) for run, instances in by_run.items() if instances]
 
 
 def _end_waits(ending: list[Record], outcome_for: Callable[[Record], Outcome]) -> None:
     """The latest arrival that waits gets the outcome, and the others are merged into it."""
-    merged: list[Arrivals] = []
-    going_on: list[tuple[UUID, Delivery]] = []
+    addressed: list[tuple[UUID, Delivery]] = []
     for record in ending:
         if record.earlier and not record.is_settled:
             *others, latest = record.earlier
-            merged += [*others, latest[:-1]]
-            going_on.append((UUID(latest.run), (latest.instances[-1:], ATTEMPT, outcome_for(record))))
-    inbox.post(merging(merged) + going_on)
+            addressed += merging([*others, latest.part(0, -1)])
+            addressed.append((UUID(latest.run), (latest.instances[-1:], _ATTEMPT, outcome_for(record))))
+    inbox.post(addressed)
 
 
 def _leave_incomplete(ending: list[Record], what_happened: str) -> None:

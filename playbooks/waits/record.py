@@ -35,8 +35,10 @@ class Arrivals:
     elements: list[Json]
     """MISSING stands for the run's whole input."""
 
-    def __getitem__(self, part: slice) -> Arrivals:
-        return Arrivals(self.run, self.positions[part], self.instances[part], self.elements[part])
+    def part(self, first: int, end: int) -> Arrivals:
+        return Arrivals(
+            self.run, self.positions[first:end], self.instances[first:end], self.elements[first:end]
+        )
 
     def where(self, are_kept: list[bool]) -> Arrivals:
         columns = self.positions, self.instances, self.elements

@@ -37,6 +37,7 @@ _IDS_IN_A_BLOCK = 1024
 
 
 _NONE = Arrivals("", [], [], [])
+"""What a timeout brings to the record that it settles."""
 
 
 def _as_texts(arrivals: Arrivals) -> tuple[str, str]:
@@ -44,7 +45,7 @@ def _as_texts(arrivals: Arrivals) -> tuple[str, str]:
     return dumps([arrivals.run, arrivals.positions, arrivals.instances]), dumps_with_gaps(arrivals.elements)
 
 
-def _from_texts(facts: str, elements: str = "[]") -> Arrivals:
+def _from_texts(facts: str, elements: str) -> Arrivals:
     run, positions, instances = json.loads(facts)
     return Arrivals(run, positions, instances, loads_with_gaps(elements))
 
@@ -52,7 +53,9 @@ def _from_texts(facts: str, elements: str = "[]") -> Arrivals:
 def _in_blocks(arrivals: Arrivals) -> Iterator[tuple[int, Arrivals]]:
     first = 0
     for block, together in groupby([id // _IDS_IN_A_BLOCK for id in arrivals.instances]):
-        yield block, arrivals[first : (first := first + len([*together]))]
+        end = first + len([*together])
+        yield block, arrivals.part(first, end)
+        first = end
 
 
 def load(keys: Collection[str]) -> dict[str, Record]:
@@ -152,7 +155,7 @@ def waiting_for(run_id: UUID, instances: Collection[int]) -> dict[int, dict[str,
     keys = {
         instance: key
         for key, facts in _rows_near(run_id, instances, "record_id, facts")
-        for instance in _from_texts(facts).instances
+        for instance in json.loads(facts)[-1]
         if instance in instances
     }
     accounts = {key: record.account() for key, record in load(set(keys.values())).items()}
