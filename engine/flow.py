@@ -119,7 +119,7 @@ class Flow:
 
     def _hold_back(self, instance: Instance, turn: float) -> None:
         heappush(self.held_back, (turn, instance.id, instance))
-        if turn == LAST:
+        if turn == LAST or self._waited_at_join(instance):
             # The items that are reused must not wait for its place.
             self.counting.retake(instance, instance.task.idle_watches, instance)
 
@@ -128,7 +128,13 @@ class Flow:
         if instance.is_live:
             instance.note(hadTurn=True)
             self.ledger.touched.append(instance)
-            self.enqueue(instance)
+            if self._waited_at_join(instance):
+                self.ready.append(instance)
+            else:
+                self.enqueue(instance)
+
+    def _waited_at_join(self, instance: Instance) -> bool:
+        return self.recall is not None and self.recall.waited_at_join(instance)
 
     def carry_out(self, instance: Instance) -> Outcome | None:
         """Do a task that has no effect outside the run. None if it has seen to its own ending."""

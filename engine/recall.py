@@ -18,6 +18,10 @@ class Recall:
         """If it must not begin until all else has, its place among those that are held back."""
         return None
 
+    def waited_at_join(self, instance: Instance) -> bool:
+        """Whether it took no place of an Unwind's `concurrency` before its turn came."""
+        return False
+
     def time(self, instance: Instance) -> int | None:
         """What `now()` should give in this instance, if not the present."""
         return None

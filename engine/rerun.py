@@ -73,6 +73,10 @@ class _Rerun(Recall):
         found = self._predecessors(instance)
         return found[0].get("turn") if found else LAST
 
+    def waited_at_join(self, instance: Instance) -> bool:
+        found = self._predecessors(instance) if instance.task.type.is_join else []
+        return bool(found) and (found[0].status == MERGED or found[0].get("port") == "incomplete")
+
     def time(self, instance: Instance) -> int | None:
         twin = self._twin(instance) if instance.task in self.reads_time else None
         return twin.now if twin else None

@@ -9,7 +9,7 @@ from engine.simulation import simulate
 from engine.validation import compile_plan
 from playbooks.actions.correlate import CorrelateConfig
 from playbooks.catalog import catalog
-from tests.support.documents import playbook, task
+from tests.support.documents import merge, playbook, task
 from tests.support.server import eventually
 from tests.waits.helpers import chain, instances, only, refusal, start_waiting, status, unique, until_waiting
 
@@ -296,6 +296,37 @@ def test_a_rerun_keeps_what_was_joined_and_does_not_arrive_again(api, domain):
     failed = api.run(api.publish(document), {"items": [["x", "a"], ["x", "b"]]})
     again = api.post(f"/api/runs/{failed['id']}/rerun/?wait=20", {"from": "failed"})
     assert (again["counts"], again["warnings"]) == (failed["counts"], [])
+
+
+def run_in_batches(api, domain, ids, items, **unwind):
+    """Each item leaves its block when its arrival ends, whether that is done, merged or discarded."""
+    each = task("Each", "unwind", items="{{ $.DataSource }}", **unwind)
+    meet = for_each_item(domain, ids)["tasks"][-1] | {"inside": "Split"}
+    block = task("Split", "split"), meet, task("Join", "join", split="Split")
+    batch = merge("Batch", ITEM, count=2, afterCount="batch")
+    document = playbook(each, *block, batch, name=unique("playbook"))
+    return api.run(api.publish(document), [list(item) for item in items.split()])
+
+
+@pytest.mark.parametrize(
+    ("ids", "items", "batches"),
+    [
+        ("a, b, c, d, e", "xa xb xc xd xe", ["xa xb", "xc xd", "xe"]),
+        ("a, b", "xa xb ya yb", ["xa xb", "ya yb"]),
+        ("a, b", "xa ya za yb zb xb", ["xa ya", "za yb", "zb xb"]),
+    ],
+)
+def test_arrivals_end_in_the_order_they_came(api, domain, ids, items, batches):
+    run = run_in_batches(api, domain, ids, items)
+    assert [" ".join(map("".join, one)) for one in run["results"]["Batch"]] == batches
+
+
+@pytest.mark.parametrize("concurrency", [None, 1, 2])
+@pytest.mark.parametrize("items", ["xa xb ya yb", "xa ya xz za yb zb xb", "xa xa yz ya yb xb"])
+def test_batches_after_a_correlate_fall_out_the_same_in_a_rerun(api, domain, items, concurrency):
+    run = run_in_batches(api, domain, "a, b", items, concurrency=concurrency)
+    again = api.post(f"/api/runs/{run['id']}/rerun/?wait=20", {"from": "task", "task": "Batch"})
+    assert (again["results"], again["warnings"]) == (run["results"], [])
 
 
 def test_a_saved_test_replays_the_arrivals(api, domain):
