@@ -114,9 +114,8 @@ class Attempts:
         agenda, at_zero = flow.agenda, flow.counting.at_zero
         state, facts, last_id = None, None, 0
         for instance in instances:
-            if (
-                its_state := (instance.task, instance.status, instance.more)
-            ) != state or instance.id < last_id:
+            its_state = instance.task, instance.status, instance.more
+            if its_state != state or instance.id < last_id:
                 if not _is_out(instance) or attempt != attempt_number(instance):
                     continue
                 state, facts = its_state, self._note_answer(instance, outcome)
