@@ -205,6 +205,25 @@ def test_one_record_gathers_more_ids_than_a_batch_holds(api, domain):
     assert run["results"]["Meet"] == [{str(one): one for one in ids}]
 
 
+def test_a_list_of_ids_is_gone_through_once_a_run_and_not_once_an_arrival(domain):
+    compared = []
+
+    class Id(str):
+        __hash__ = str.__hash__
+
+        def __eq__(self, other):
+            compared.append(self)
+            return str.__eq__(self, other)
+
+    plan = compile_plan(for_each_item(domain, "{{ $.DataSource.ids }}"), catalog())
+    for _ in range(2):
+        input = {"ids": [Id(n) for n in range(50)], "items": [["x", n] for n in range(50)]}
+        calls = []
+        simulate(plan, input, lambda call, calls=calls: calls.append(call) or Done())
+        assert len(calls) == 50
+    assert len(compared) <= 100
+
+
 def payloads(document, input):
     calls = []
     simulate(compile_plan(document, catalog()), input, lambda call: calls.append(call) or Done())
