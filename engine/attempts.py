@@ -11,7 +11,7 @@ from engine.graph import Task
 from engine.lineage import Instance
 from engine.outcomes import Absorbed, Done, Failed, Outcome, Parked, Sleep
 from engine.records import DISCARDED, MERGED, QUEUED, RUNNING, WAITING, Call
-from engine.task_types.base import OutsideTask
+from engine.task_types.base import OutsideTypes
 from engine.timers import after, past_deadline
 from engine.values import Json
 
@@ -47,13 +47,11 @@ class Attempts:
         self.withdrawn: list[tuple[int, str]] = []
         self.out: Counter[Task] = Counter()
         self.in_line: dict[Task, deque[Instance]] = {}
-        self._kinds: dict[Task, OutsideTask[Any] | None] = {}
+        self._outside = OutsideTypes()
 
     def begin(self, instance: Instance) -> None:
         task, flow, attempt = instance.task, self.flow, attempt_number(instance)
-        if task not in self._kinds:
-            self._kinds[task] = task.type.for_one_run() if isinstance(task.type, OutsideTask) else None
-        kind = self._kinds[task]
+        kind = self._outside[task.type]
         if task.takes_turns and not self._has_room(task):
             self.in_line.setdefault(task, deque()).append(instance)
             return
@@ -68,12 +66,8 @@ class Attempts:
             if flow.recall and (outcome := flow.recall.outcome(instance)):
                 instance.note(reused=True, turn=self.ledger.next_turn())
             elif kind:
-                deadline = instance.get("deadline") if task.spec.deadline else None
-                self.calls[instance.id] = Call(instance.id, attempt, task.name, kind.name, payload, deadline)
-                instance.status = RUNNING
-                self.ledger.touched.append(instance)
-                if task.takes_turns:
-                    self.out[task] += 1
+                deadline = instance.get("deadline")
+                self._call(instance, Call(instance.id, attempt, task.name, kind.name, payload, deadline))
                 return
             else:
                 outcome = flow.carry_out(instance)
@@ -85,6 +79,12 @@ class Attempts:
     def _has_room(self, task: Task) -> bool:
         most = self.flow.plan.limits.calls_at_once
         return self.out[task] < min(ASSURED_CALLS, most) or self.out.total() < most
+
+    def _call(self, instance: Instance, call: Call) -> None:
+        instance.status = RUNNING
+        self.ledger.touched.append(instance)
+        self.calls[instance.id] = call
+        self._count_call(instance, 1)
 
     def _count_call(self, instance: Instance, change: int) -> None:
         if instance.task.takes_turns and instance.status == RUNNING:
@@ -120,8 +120,7 @@ class Attempts:
                     continue
                 state, facts = its_state, self._note_answer(instance, outcome)
             instance.more, last_id = facts, instance.id
-            if instance.task.takes_turns:
-                self._count_call(instance, -1)
+            self._count_call(instance, -1)
             conclude(self, instance, outcome)
             if agenda or at_zero:
                 flow.settle()

@@ -1,7 +1,6 @@
 """A new run that reuses what an earlier one did."""
 
 from collections import Counter, defaultdict
-from functools import cache
 
 from engine.attempts import was_carried_out
 from engine.expressions import ExpressionError
@@ -15,7 +14,7 @@ from engine.recall import LAST, Recall
 from engine.records import DISCARDED, DONE, MERGED
 from engine.sameness import Sameness
 from engine.simulation import simulate
-from engine.task_types.base import OutsideTask
+from engine.task_types.base import OutsideTask, OutsideTypes
 from engine.task_types.delay import Delay
 from engine.values import MISSING, Json
 
@@ -36,7 +35,7 @@ class _Rerun(Recall):
         self.follows_new_call: dict[Instance, bool] = {}
         self.reads_time = {task for task in plan.tasks if "now" in str(task.settings.config)}
         self.sameness = Sameness()
-        self.new_inputs, self.old_inputs = _Inputs(), _Inputs()
+        self.new_types, self.old_types = OutsideTypes(), OutsideTypes()
 
     def _predecessors(self, instance: Instance) -> list[Instance]:
         task = instance.task
@@ -62,8 +61,8 @@ class _Rerun(Recall):
     def _twin(self, instance: Instance) -> Instance | None:
         """The old instance that did just what this one would have done at that time."""
         for old in self._predecessors(instance):
-            inputs = self.new_inputs.of(instance, old.now)
-            if inputs is not MISSING and self.sameness.holds(inputs, self.old_inputs.of(old, old.now)):
+            inputs = _inputs(instance, old.now, self.new_types)
+            if inputs is not MISSING and self.sameness.holds(inputs, _inputs(old, old.now, self.old_types)):
                 return old
         return None
 
@@ -94,22 +93,17 @@ def _is_new_call(instance: Instance) -> bool:
     return isinstance(instance.task.type, OutsideTask) and not instance.get("reused")
 
 
-class _Inputs:
-    """What the instances of one run are called with."""
-
-    def __init__(self) -> None:
-        self._for_this_run = cache(lambda kind: kind.for_one_run())
-
-    def of(self, instance: Instance, now: int) -> Json:
-        """At this time. It sees its own entry without a result."""
-        if not isinstance(instance.task.type, OutsideTask):
-            return None
-        as_called = Instance(instance.task, instance.id, instance.parent, instance.link, (), now)
-        as_called.known = instance.known
-        try:
-            return self._for_this_run(instance.task.type).inputs(as_called)
-        except ExpressionError:
-            return MISSING
+def _inputs(instance: Instance, now: int, of_its_run: OutsideTypes) -> Json:
+    """What an instance is called with at this time. It sees its own entry without a result."""
+    kind = of_its_run[instance.task.type]
+    if kind is None:
+        return None
+    as_called = Instance(instance.task, instance.id, instance.parent, instance.link, (), now)
+    as_called.known = instance.known
+    try:
+        return kind.inputs(as_called)
+    except ExpressionError:
+        return MISSING
 
 
 def rerun_recall(plan: Plan, old: Reader, from_task: str | None = None) -> Recall:

@@ -105,3 +105,11 @@ class OutsideTask[C: Config](TaskType[C]):
     def inputs(self, data: PlaybookData) -> Json:
         """All that its outcome depends on. A rerun reuses a call only if this is the same."""
         return self.payload(data)
+
+
+class OutsideTypes(dict[TaskType[Any], OutsideTask[Any] | None]):
+    """By a task's type, the object that makes its payloads in one run. None if it makes no calls."""
+
+    def __missing__(self, kind: TaskType[Any]) -> OutsideTask[Any] | None:
+        own = self[kind] = kind.for_one_run() if isinstance(kind, OutsideTask) else None
+        return own

@@ -57,6 +57,25 @@ class CorrelateConfig(Config):
         return list(dict.fromkeys(texts))
 
 
+class _Terms:
+    def __init__(self, settings: Settings[CorrelateConfig]) -> None:
+        self.settings = settings
+        self._rendered: Json = None
+        self._checked: Json = None
+
+    def render(self, data: PlaybookData) -> Json:
+        """Arrivals with equal settings share one object, so a long list of ids is checked only once."""
+        rendered = self.settings.render_json(data)
+        if rendered != self._rendered:
+            config = self.settings.render(data)
+            # Interned, so that a rerun need not go through the ids to compare them with the old run's.
+            required = sys.intern(dumps(config.required()))
+            self._checked = [config.domain, required, config.timeout, config.on_complete]
+        # Even if they were equal: only the very same list compares without being gone through.
+        self._rendered = rendered
+        return self._checked
+
+
 class Correlate(StoredAction[CorrelateConfig]):
     name = "correlate"
     title = "Correlate"
@@ -71,8 +90,6 @@ class Correlate(StoredAction[CorrelateConfig]):
     def __init__(self, settings: Settings[CorrelateConfig], is_for_one_run: bool = False) -> None:
         super().__init__(settings)
         self._is_for_one_run = is_for_one_run
-        self._rendered: Json = None
-        self._checked: Json = None
 
     def for_one_run(self) -> Self:
         return type(self)(self.settings, is_for_one_run=True)
@@ -89,23 +106,11 @@ class Correlate(StoredAction[CorrelateConfig]):
         assert task_path and merge_path
         task_id = partial(_find_id, task_path, "task id")
         return (
-            remembering(self._render_terms),
+            remembering(_Terms(self.settings).render),
             remembering(task_id) if task_path.task == DATA_SOURCE else task_id,
             partial(_find_id, merge_path, "merge id"),
             partial(_find_element, kept) if kept and kept.text != WHOLE_INPUT else None,
         )
-
-    def _render_terms(self, data: PlaybookData) -> Json:
-        """Arrivals with equal settings share one object, so a long list of ids is checked only once."""
-        rendered = self.settings.render_json(data)
-        if rendered != self._rendered:
-            config = self.settings.render(data)
-            # Interned, so that a rerun need not go through the ids to compare them with the old run's.
-            required = sys.intern(dumps(config.required()))
-            self._checked = [config.domain, required, config.timeout, config.on_complete]
-        # Even if they were equal: only the very same list compares without being gone through.
-        self._rendered = rendered
-        return self._checked
 
     @classmethod
     def begin(cls, calls: list[Call], run: RunContext) -> list[Outcome]:
@@ -128,8 +133,6 @@ def _find_id(path: JsonPath, what: str, data: PlaybookData) -> str:
     value = path.find(data)
     if type(value) is str and value:
         return value
-    if type(value) is int:
-        return str(value)
     if value is MISSING or value is None or value == "" or value == []:
         raise ExpressionError(f"There is no {what} at {path.text}.")
     return to_text(value)
