@@ -5,15 +5,16 @@ import json
 import pytest
 import requests
 
+from tests.support.ports import reserve_port
 from tests.support.programs import lacking
-from tests.support.server import ROOT, Process, Server, free_port
+from tests.support.server import ROOT, Process, Server
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     if not (ROOT / "frontend/node_modules/oidc-provider").exists():
         lacking("oidc-provider is not installed: run `npm ci` in frontend/")
-    folder, port = tmp_path_factory.mktemp("sso"), free_port()
+    folder, port = tmp_path_factory.mktemp("sso"), reserve_port()
     settings = {
         "ANABRANCH_OIDC_URL": f"http://127.0.0.1:{port}",
         "ANABRANCH_OIDC_CLIENT_ID": "anabranch",

@@ -1,7 +1,6 @@
 import base64
 import gzip
 import itertools
-import socket
 import time
 from email.utils import formatdate
 
@@ -11,6 +10,7 @@ from engine.settings import Settings
 from playbooks.actions.http import Http, HttpConfig
 from tests.actions.conftest import call, new_context, payload_of
 from tests.support.http_mock import Answer, Raw
+from tests.support.ports import reserve_port
 
 pytestmark = pytest.mark.usefixtures("loopback_allowed")
 JSON = {"Content-Type": "application/json"}
@@ -195,9 +195,7 @@ def test_a_fault_names_its_cause_and_spoils_no_later_call(service, answer, confi
 
 
 def test_a_closed_port():
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        failed = call(f"http://127.0.0.1:{reserved.getsockname()[1]}/")
+    failed = call(f"http://127.0.0.1:{reserve_port()}/")
     assert (failed.kind, failed.final) == ("error", False)
     assert failed.message.endswith("Connection refused.")
 

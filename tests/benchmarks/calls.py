@@ -10,7 +10,8 @@ import urllib3
 from tests.benchmarks.joins import EACH, flat
 from tests.benchmarks.timing import finished, fresh_server, seconds
 from tests.support.documents import merge, playbook, task
-from tests.support.server import Process, free_port
+from tests.support.ports import reserve_port
+from tests.support.server import Process
 
 SLOW_SERVICE = """
 import asyncio, sys
@@ -30,7 +31,7 @@ asyncio.run(serve())
 
 
 def main():
-    port = free_port()
+    port = reserve_port()
     url = f"http://127.0.0.1:{port}"
     each = task("Each", "unwind", **EACH["config"], concurrency=100)
     document = playbook(

@@ -9,8 +9,9 @@ import pytest
 
 from tests.accounts.helpers import HELLO
 from tests.support.certificates import Authority
+from tests.support.ports import reserve_port
 from tests.support.programs import lacking
-from tests.support.server import PASSWORD, ROOT, Process, Server, eventually, free_port
+from tests.support.server import PASSWORD, ROOT, Process, Server, eventually
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 WATCH = """(id) => new Promise((resolve, reject) => {
@@ -42,7 +43,7 @@ def listens(port):
 def server(tmp_path_factory):
     if not NGINX:
         lacking("nginx is not installed")
-    folder, port = tmp_path_factory.mktemp("nginx"), free_port()
+    folder, port = tmp_path_factory.mktemp("nginx"), reserve_port()
     public_url = f"https://127.0.0.1:{port}"
     with Server(folder, {"ANABRANCH_PUBLIC_URL": public_url}) as running:
         nginx = nginx_before(running, port, folder).start()

@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 
 from tests.scenarios.checking import CASES, check, load
 from tests.support.documents import call, chain, delay, double, fan_out, task
-from tests.support.server import PROGRAM, Refused, eventually, free_port
+from tests.support.server import PROGRAM, Refused, eventually
 
 AFTER = [task("After", "set", value="{{ $.All.rawData }}")]
 
@@ -248,10 +248,9 @@ def test_a_body_just_under_the_limit_is_taken_and_streams_back(embedded):
     assert exported.count(b"x" * 5980) == 1000
 
 
-@pytest.mark.parametrize(("words", "cause"), [(["serve", "--port"], "Another"), (["worker"], "REDIS_URL")])
+@pytest.mark.parametrize(("words", "cause"), [(["serve", "--port=0"], "Another"), (["worker"], "REDIS_URL")])
 def test_a_second_process_on_a_data_folder_is_refused(embedded, words, cause):
-    command = [*PROGRAM, *words, *([str(free_port())] if len(words) > 1 else [])]
-    done = subprocess.run(command, env=embedded.env, capture_output=True, text=True, timeout=60)
+    done = subprocess.run([*PROGRAM, *words], env=embedded.env, capture_output=True, text=True, timeout=60)
     assert (done.returncode, cause in done.stderr) == (1, True)
 
 

@@ -12,7 +12,8 @@ from contextlib import ExitStack
 from glob import glob
 from pathlib import Path
 
-from tests.support.server import PROGRAM, Process, Server, free_port
+from tests.support.ports import reserve_port
+from tests.support.server import PROGRAM, Process, Server
 
 
 def find_program(name):
@@ -29,7 +30,7 @@ class Postgres(Process):
         # PostgreSQL refuses to run as root, and its user must be able to reach its folder.
         self.folder = Path(tempfile.mkdtemp(prefix="anabranch-postgres-"))
         options = {"cwd": self.folder, "start_new_session": True}
-        password, port, data = secrets.token_hex(16), free_port(), self.folder / "data"
+        password, port, data = secrets.token_hex(16), reserve_port(), self.folder / "data"
         (self.folder / "password").write_text(password)
         if os.geteuid() == 0:
             options["user"] = "nobody"
@@ -58,7 +59,7 @@ class Redis(Process):
     """It saves nothing, so a restart empties it."""
 
     def __init__(self, folder):
-        password, port = secrets.token_hex(16), free_port()
+        password, port = secrets.token_hex(16), reserve_port()
         command = [find_program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
         command += ["--requirepass", password, "--dir", folder]
         super().__init__(command, Path(folder) / "redis.log", start_new_session=True)

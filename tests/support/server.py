@@ -4,7 +4,6 @@ import http.client
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 import threading
@@ -12,14 +11,11 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tests.support.ports import reserve_port
+
 ROOT = Path(__file__).parents[2]
 PROGRAM = [sys.executable, "-c", "from playbooks.cli import main; main()"]
 ADMIN, PASSWORD = "admin", "a-long-test-password-7"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def eventually(check, seconds=30, what="the condition"):
@@ -159,7 +155,7 @@ class Server(Process):
     """`with Server(tmp_path) as server:` gives `url`, `token` and `api`, for the user `ADMIN`."""
 
     def __init__(self, folder, env=None, admin=True, port=None):
-        self.folder, self.port = Path(folder), port or free_port()
+        self.folder, self.port = Path(folder), port or reserve_port()
         self.folder.mkdir(parents=True, exist_ok=True)
         log = self.folder / f"serve-{self.port}.log"
         super().__init__([*PROGRAM, "serve", "--port", self.port], log, environment(folder, env))

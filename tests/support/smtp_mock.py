@@ -1,10 +1,11 @@
 """A real mail server on loopback."""
 
-import socket
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+
+from tests.support.ports import reserve_port
 
 
 class SmtpMock:
@@ -16,8 +17,7 @@ class SmtpMock:
     def __init__(self, starttls=None, tls=None, login=None, refuse=None):
         self.messages, self.envelopes = [], []
         self._login, self._refuse = login, refuse or {}
-        with socket.create_server(("127.0.0.1", 0)) as placeholder:
-            self.port = placeholder.getsockname()[1]
+        self.port = reserve_port()
         self.url = f"{'smtps' if tls else 'smtp'}://127.0.0.1:{self.port}"
         self._controller = Controller(
             self,
