@@ -60,13 +60,13 @@ class CorrelateConfig(Config):
 class _Terms:
     def __init__(self, settings: Settings[CorrelateConfig]) -> None:
         self.settings = settings
-        self._rendered: Json = None
+        self._rendered: dict[str, Json] = {}
         self._checked: Json = None
 
     def render(self, data: PlaybookData) -> Json:
         """Arrivals with equal settings share one object, so a long list of ids is checked only once."""
         rendered = self.settings.render_json(data)
-        if rendered != self._rendered:
+        if not all(_is_same(value, self._rendered.get(key)) for key, value in rendered.items()):
             config = self.settings.render(data)
             # Interned, so that a rerun need not go through the ids to compare them with the old run's.
             required = sys.intern(dumps(config.required()))
@@ -74,6 +74,11 @@ class _Terms:
         # Even if they were equal: only the very same list compares without being gone through.
         self._rendered = rendered
         return self._checked
+
+
+def _is_same(first: Json, second: Json) -> bool:
+    """Ids compare as text, and `==` would take 1.0 for 1."""
+    return first is second or repr(first) == repr(second)
 
 
 class Correlate(StoredAction[CorrelateConfig]):
