@@ -217,7 +217,7 @@ class Attempts:
 
     def restore(self, instance: Instance) -> None:
         task, flow = instance.task, self.flow
-        is_idle = task.type.is_join and instance.status == WAITING
+        is_idle = task.type.is_join and (instance.status == WAITING or flow.waited_at_join(instance))
         flow.counting.take(instance, task.idle_watches if is_idle else task.watches, instance)
         if instance.get("deadline"):
             self._watch_deadline(instance)

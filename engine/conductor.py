@@ -64,7 +64,8 @@ class Conductor:
         if flow := self.__dict__.get("_flow"):
             shelves = [flow.ledger.shelves[task.index] for task in reversed(flow.plan.order)]
             flow.counting.tallies.clear()
-            for part in (flow.ledger.values, flow.unwinding, flow.attempts, *filter(None, flow.gates), flow):
+            parts = flow.ledger.values, flow.unwinding, flow.races, flow.attempts
+            for part in (*parts, *filter(None, flow.gates), flow):
                 part.__dict__.clear()
             # A page at a time, so that other threads get their turns.
             for shelf in shelves:
@@ -159,6 +160,7 @@ class Conductor:
                 self._error = failures_in_words(sorted(failures, key=by_order))
         if self._ended:
             return self._ended, None
-        if flow.ready or flow.held_back or flow.unwinding.turns or flow.attempts.next_in_line():
+        is_replaying = flow.held_back or flow.races.aside
+        if flow.ready or is_replaying or flow.unwinding.turns or flow.attempts.next_in_line():
             return "running", ledger.now
         return "running" if ledger.total(1 << QUEUED | 1 << RUNNING) else "waiting", flow.timers.next_due()

@@ -15,6 +15,7 @@ from engine.joins import Gate, gate_for
 from engine.joins.block import Block
 from engine.joins.causes import Cause, Causes
 from engine.joins.markers import Marker, send
+from engine.joins.races import Races
 from engine.ledger import Ledger
 from engine.lineage import Instance, Node, Order
 from engine.outcomes import Done, Failed, Outcome
@@ -53,6 +54,7 @@ class Flow:
         self.timers = Timers()
         self.attempts = Attempts(self)
         self.unwinding = Unwinding(self)
+        self.races = Races(self)
         self.gates: list[Gate | None] = [
             gate_for(self, task) if task.has_gate else None for task in plan.tasks
         ]
@@ -60,7 +62,8 @@ class Flow:
     def step(self, steps: int) -> bool:
         """Do up to this many steps, and say whether there are more to do now."""
         ready, counting, agenda, ledger = self.ready, self.counting, self.agenda, self.ledger
-        while steps > 0 and self.timers.fire_one(ledger.now):
+        # An arrival that is set aside came in time, so no timeout may pass it.
+        while steps > 0 and not self.races.aside and self.timers.fire_one(ledger.now):
             self.settle()
             steps -= 1
         while steps > 0:
@@ -86,6 +89,8 @@ class Flow:
                 steps -= 1
             elif sent := self.unwinding.send_some():
                 steps -= sent
+            elif self.races.aside and (not self.held_back or self.held_back[0][0] == LAST):
+                self.races.let_in_rest()
             elif self.held_back:
                 self._give_turn()
             elif self.timers.fire_one(ledger.now):
@@ -119,7 +124,7 @@ class Flow:
 
     def _hold_back(self, instance: Instance, turn: float) -> None:
         heappush(self.held_back, (turn, instance.id, instance))
-        if turn == LAST or self._waited_at_join(instance):
+        if turn == LAST or self.waited_at_join(instance):
             # The items that are reused must not wait for its place.
             self.counting.retake(instance, instance.task.idle_watches, instance)
 
@@ -128,12 +133,12 @@ class Flow:
         if instance.is_live:
             instance.note(hadTurn=True)
             self.ledger.touched.append(instance)
-            if self._waited_at_join(instance):
+            if self.waited_at_join(instance):
                 self.ready.append(instance)
             else:
                 self.enqueue(instance)
 
-    def _waited_at_join(self, instance: Instance) -> bool:
+    def waited_at_join(self, instance: Instance) -> bool:
         return self.recall is not None and self.recall.waited_at_join(instance)
 
     def carry_out(self, instance: Instance) -> Outcome | None:

@@ -70,13 +70,13 @@ def item_label(path: Node) -> str | None:
     return " / ".join(text for _, text in sorted(parts)) or None
 
 
-def place(instance: Instance, other: Plan | None = None) -> str:
+def place(path: Node, other: Plan | None = None) -> str:
     """Say which instance of its task this is, in terms that hold from one run or version to the next.
 
     A way into a task is left out if it is the only one in the `other` version.
     """
     parts = []
-    for node in _partings(instance):
+    for node in _partings(path):
         step, task = node.instance, node.instance.task
         if node.index is not None:
             parts.append(f"{task.name}[{node.index}]")

@@ -1,9 +1,11 @@
 """Outcomes that stand in for carrying a task out: pins, a saved test's, or an earlier run's."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from math import inf
 
 from engine.document import Pin
+from engine.graph import Task
 from engine.lineage import Instance
 from engine.outcomes import Absorbed, Done, Failed, Outcome
 from engine.task_types.base import OutsideTask, PureTask
@@ -11,6 +13,14 @@ from engine.values import MISSING
 
 LAST = inf
 """The turn of a call that has nothing to reuse."""
+
+
+@dataclass(slots=True, eq=False)
+class Winners:
+    """Paths that reached a Merge's count together, or the one that ran a `once` task."""
+
+    size: int
+    batch: int | None = None
 
 
 class Recall:
@@ -21,6 +31,14 @@ class Recall:
     def waited_at_join(self, instance: Instance) -> bool:
         """Whether it took no place of an Unwind's `concurrency` before its turn came."""
         return False
+
+    def has_winners(self, task: Task) -> bool:
+        """Whether paths raced to it, and the same ones must win."""
+        return False
+
+    def winners(self, arrival: Instance) -> tuple[Winners | None, int]:
+        """Those that it won with, and its position among them."""
+        return None, 0
 
     def time(self, instance: Instance) -> int | None:
         """What `now()` should give in this instance, if not the present."""

@@ -1,17 +1,19 @@
 """A new run that reuses what an earlier one did."""
 
 from collections import Counter, defaultdict
+from functools import cached_property
 
 from engine.attempts import was_carried_out
 from engine.expressions import ExpressionError
 from engine.graph import Plan, Task
 from engine.lineage import Instance
+from engine.old_races import OldRaces
 from engine.outcomes import Absorbed, Done, Outcome
 from engine.outlook import union
 from engine.places import place, work_down
 from engine.reader import Reader
-from engine.recall import LAST, Recall
-from engine.records import DISCARDED, DONE, MERGED
+from engine.recall import LAST, Recall, Winners
+from engine.records import DISCARDED, DONE, FAILED, MERGED
 from engine.sameness import Sameness
 from engine.simulation import simulate
 from engine.task_types.base import OutsideTask, OutsideTypes
@@ -26,12 +28,13 @@ class Unmatched(Exception):
 class _Rerun(Recall):
     """Pure tasks run again, at their old time. A call is reused if it is the same, and follows no new one.
 
-    Reused calls end in their old order, and before new ones begin: races and batches then fall out as before.
+    Reused calls end in their old order, and before new ones begin.
     """
 
     def __init__(self, plan: Plan, old: Reader, afresh: int) -> None:
         self.plan, self.old, self.afresh = plan, old, afresh
         self.by_place: dict[str, dict[str, list[Instance]]] = {}
+        self.old_races = OldRaces(plan, old)
         self.follows_new_call: dict[Instance, bool] = {}
         self.reads_time = {task for task in plan.tasks if "now" in str(task.settings.config)}
         self.sameness = Sameness()
@@ -46,11 +49,19 @@ class _Rerun(Recall):
             return []
         if task.name not in self.by_place:
             found = self.by_place[task.name] = defaultdict(list)
-            for one in filter(
-                was_carried_out, self.old.scan(before, 1 << DONE | 1 << MERGED | 1 << DISCARDED)
-            ):
-                found[place(one, self.plan)].append(one)
+            for one in self.old.scan(before, 1 << DONE | 1 << MERGED | 1 << DISCARDED):
+                if was_carried_out(one) and not self._was_merged_into_failure(one):
+                    found[place(one, self.plan)].append(one)
         return self.by_place[task.name].get(place(instance, self.old.plan), [])
+
+    def _was_merged_into_failure(self, old: Instance) -> bool:
+        """The arrival that failed will come again, and would wait in vain for this one."""
+        return old.status == MERGED and old.get("reason") in self._failures_at_joins
+
+    @cached_property
+    def _failures_at_joins(self) -> set[str]:
+        joins = [one for one in self.old.plan.tasks if one.type.is_join and isinstance(one.type, OutsideTask)]
+        return {one.get("error")["message"] for join in joins for one in self.old.scan(join, 1 << FAILED)}
 
     def _follows_new_call(self, instance: Instance) -> bool:
         known = self.follows_new_call
@@ -75,6 +86,12 @@ class _Rerun(Recall):
     def waited_at_join(self, instance: Instance) -> bool:
         found = self._predecessors(instance) if instance.task.type.is_join else []
         return bool(found) and (found[0].status == MERGED or found[0].get("port") == "incomplete")
+
+    def has_winners(self, task: Task) -> bool:
+        return self.old_races.has_winners(task)
+
+    def winners(self, arrival: Instance) -> tuple[Winners | None, int]:
+        return self.old_races.winners(arrival)
 
     def time(self, instance: Instance) -> int | None:
         twin = self._twin(instance) if instance.task in self.reads_time else None

@@ -27,7 +27,10 @@ def restore_flow(flow: Flow, stored: Stored) -> None:
     for task in flow.plan.order:
         live = [instance for instance in unfinished[task.index] if instance.is_live]
         if gate := flow.gates[task.index]:
-            live = gate.restore(live, notes[task.index])
+            for instance in live:
+                if instance.get("aside"):
+                    flow.races.set_aside(gate, instance)
+            live = gate.restore([one for one in live if not one.get("aside")], notes[task.index])
         for instance in live:
             flow.attempts.restore(instance)
         for instance in unfinished[task.index]:

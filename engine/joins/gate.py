@@ -15,8 +15,17 @@ class Gate:
     def __init__(self, flow: Flow, task: Task) -> None:
         self.flow, self.task = flow, task
         self.ledger, self.counting = flow.ledger, flow.counting
+        self.repeats_races = flow.recall is not None and flow.recall.has_winners(task)
+        """If so, arrivals go to `flow.races`, and come back through `take_in`."""
 
     def arrive(self, path: Node, link: Link, order: Order) -> None:
+        raise NotImplementedError
+
+    def hold_aside(self, instance: Instance) -> None:
+        """Count an arrival that is set aside as still to come."""
+        self.counting.take(instance, self.task.idle_watches, instance)
+
+    def take_in(self, instance: Instance) -> None:
         raise NotImplementedError
 
     def receive(self, marker: Marker, link: Link) -> bool:

@@ -12,7 +12,7 @@ from engine.joins.group import Ending, Group
 from engine.joins.markers import Marker
 from engine.lineage import Instance, Node, Order, by_order
 from engine.outcomes import Done, Failed
-from engine.records import MERGED, WAITING
+from engine.records import DISCARDED, MERGED, WAITING
 from engine.routes import passes_on
 from engine.task_types.merge import Gatherer
 from engine.timers import after, past_deadline
@@ -20,6 +20,8 @@ from engine.values import Json
 
 if TYPE_CHECKING:
     from engine.flow import Flow
+
+_TOO_LATE = "It arrived after its group had gone on"
 
 
 class Firing(NamedTuple):
@@ -53,16 +55,35 @@ class GroupGate(Gate):
         if group is None:
             self.flow.discard(path, link, order, f"This path does not contain “{self.kind.task_name}”")
         elif group.ending:
-            self.flow.discard(path, link, order, "It arrived after its group had gone on")
+            self.flow.discard(path, link, order, _TOO_LATE)
         else:
             instance = self.ledger.create(self.task, path, link.index, order)
             instance.status = WAITING
-            group.members.append(instance)
-            if self.holds_by_path or not group.hold:
-                self.hold(group)
-            if self.kind.may_close_early:
-                self._keep_time(group)
-                self.joined(group, path)
+            if self.repeats_races:
+                self.flow.races.set_aside(self, instance)
+            else:
+                self._add_member(group, instance)
+
+    def _add_member(self, group: Group, instance: Instance) -> None:
+        group.members.append(instance)
+        if self.holds_by_path or not group.hold:
+            self.hold(group)
+        if self.kind.may_close_early:
+            self._keep_time(group)
+            self.joined(group, instance.parent)
+
+    def hold_aside(self, instance: Instance) -> None:
+        self.counting.take(instance, [self.watch], instance.parent)
+        super().hold_aside(instance)
+
+    def take_in(self, instance: Instance) -> None:
+        """Its group may have gone on while it was set aside."""
+        group = self.group_of(instance.parent)
+        assert group is not None
+        if group.ending:
+            self.flow.mark(instance, DISCARDED, _TOO_LATE)
+        else:
+            self._add_member(group, instance)
 
     def hold(self, group: Group) -> None:
         """An open group stands for the path that will leave it."""

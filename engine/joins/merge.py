@@ -27,7 +27,8 @@ class MergeGate(GroupGate):
             return
         batch = Group(self, group.tally, group.sample)
         batch.members, batch.key, batch.problem, group.members = group.members, group.key, group.problem, []
-        batch.firings = group.firings = group.firings + 1
+        batch.firings = batch.members[-1].get("oldBatch") or group.firings + 1
+        group.firings = max(group.firings, batch.firings)
         self.flow.unsaved[group] = None
         self.hold(batch)
         self.reopen_after_batch(group)
@@ -69,6 +70,8 @@ class MergeGate(GroupGate):
         if members and (group.key is not None or self.kind.is_batched):
             batch = group.firings + (ending != "count") if self.kind.is_batched else None
             members[-1].note(group=dumps([group.key, batch]))
+        if ending == "count":
+            members[-1].note(members=[member.id for member in members])
         super().carry_on(group, members, ending)
 
     def judge(self, firing: Firing) -> str | None:

@@ -4,7 +4,10 @@ from functools import cached_property
 
 from engine.graph import Link
 from engine.joins.gate import Gate
-from engine.lineage import Node, Order
+from engine.lineage import Instance, Node, Order
+from engine.records import DISCARDED
+
+_TOO_LATE = "This task runs once, and an earlier path has run it"
 
 
 class OnceGate(Gate):
@@ -14,12 +17,21 @@ class OnceGate(Gate):
 
     @cached_property
     def _entered(self) -> set[int]:
-        return {self._entry(instance) for instance in self.ledger.all_of(self.task)}
+        return {self._entry(one) for one in self.ledger.all_of(self.task) if not one.get("aside")}
 
     def arrive(self, path: Node, link: Link, order: Order) -> None:
-        entry = self._entry(path)
-        if entry in self._entered:
-            self.flow.discard(path, link, order, "This task runs once, and an earlier path has run it")
+        if self._entry(path) in self._entered:
+            self.flow.discard(path, link, order, _TOO_LATE)
+            return
+        instance = self.ledger.create(self.task, path, link.index, order)
+        if self.repeats_races:
+            self.flow.races.set_aside(self, instance)
+        else:
+            self.take_in(instance)
+
+    def take_in(self, instance: Instance) -> None:
+        if (entry := self._entry(instance.parent)) in self._entered:
+            self.flow.mark(instance, DISCARDED, _TOO_LATE)
         else:
             self._entered.add(entry)
-            self.flow.enqueue(self.ledger.create(self.task, path, link.index, order))
+            self.flow.enqueue(instance)

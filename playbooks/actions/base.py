@@ -49,6 +49,9 @@ class RunContext(Protocol):
     def standalone(self) -> bool:
         """True under `anabranch run`, where no person or other run will come."""
 
+    @property
+    def is_rerun(self) -> bool: ...
+
     def input(self) -> Json: ...
 
     def input_of(self, run: str) -> Json:

@@ -55,6 +55,7 @@ class LiveRun:
         self.run = run
         self.id, self.playbook_id, self.depth = run.id, run.playbook_id, run.depth
         self.standalone: bool = settings.STANDALONE
+        self.is_rerun = run.rerun_of_id is not None
         self.has_more = False
         self.in_hand: list[jobs.Result] = []
         """Outcomes of this worker's own calls, for the next slice to take in besides the inbox."""

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from hashlib import blake2b
 
-from engine.outcomes import Absorbed, Done, Outcome, Parked
+from engine.outcomes import Absorbed, Done, Failed, Outcome, Parked
 from engine.records import Call
 from playbooks.actions.base import RunContext
 from playbooks.runtime import clock, hooks, inbox
@@ -62,6 +62,7 @@ class _Batch:
         self.ended: dict[int, Outcome] = {}
         """By instance. The others wait."""
         self._run = run.id.hex
+        self._is_rerun = run.is_rerun
         self._now = clock.now()
         self._input_of = run.input_of
         self._records = _load(keys, self._now)
@@ -76,7 +77,7 @@ class _Batch:
             record = self._records.get(key) or self._open(key, task_id, *terms)
             position = record.required.positions.get(merge_id)
             if position is None or record.status == "timedOut" or record.present[position] == HERE:
-                self.ended[call.instance] = _discard(record, merge_id)
+                self.ended[call.instance] = self._turn_away(record, merge_id)
                 continue
             if (fresh := record.fresh) is None:
                 fresh = record.fresh = Arrivals(self._run, [], [], [])
@@ -90,6 +91,13 @@ class _Batch:
             record.arrived += 1
             if record.arrived == len(record.present):
                 self.ended[call.instance] = self._complete(record, fresh)
+
+    def _turn_away(self, record: Record, merge_id: str) -> Absorbed | Failed:
+        if self._is_rerun and record.status == "timedOut" and record.has(merge_id):
+            # Discarding it would let the rerun succeed with nothing mended.
+            advice = "Delete it on the Correlations page, then rerun."
+            return Failed(f"The record for {record.name} has timed out. {advice}", final=True)
+        return _discard(record, merge_id)
 
     def _open(self, key: str, task_id: str, domain: str, required: str, seconds: float, rule: str) -> Record:
         ids, timeout = merge_ids(required), self._now + round(seconds * 1000)

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
-from engine.outcomes import Absorbed, Delivery, Done, Failed, Outcome
+from engine.outcomes import Absorbed, Delivery, Done, Failed
 from playbooks import models
 from playbooks.runtime import clock, database, inbox
 from playbooks.waits import records
@@ -21,21 +21,26 @@ STANDALONE_PATIENCE_MS = 60_000
 _AT_ONCE = 10_000
 
 
-def merging(arrivals: Iterable[Arrivals]) -> list[tuple[UUID, Delivery]]:
+def merging(arrivals: Iterable[Arrivals], merged: Absorbed = MERGED) -> list[tuple[UUID, Delivery]]:
     by_run: dict[str, list[int]] = defaultdict(list)
     for some in arrivals:
         by_run[some.run] += some.instances
-    return [(UUID(run), (instances, _ATTEMPT, MERGED)) for run, instances in by_run.items() if instances]
+    return [(UUID(run), (instances, _ATTEMPT, merged)) for run, instances in by_run.items() if instances]
 
 
-def _end_waits(ending: list[Record], outcome_for: Callable[[Record], Outcome]) -> None:
-    """The latest arrival that waits gets the outcome, and the others are merged into it."""
+def _end_waits(ending: list[Record], outcome_for: Callable[[Record], Done | Failed]) -> None:
+    """The latest arrival that waits gets the outcome, and the others are merged into it.
+
+    Their reason is its message if it fails, by which a rerun knows to bring them again.
+    """
     addressed: list[tuple[UUID, Delivery]] = []
     for record in ending:
         if record.earlier and not record.is_settled:
             *others, latest = record.earlier
-            addressed += merging([*others, latest.part(0, -1)])
-            addressed.append((UUID(latest.run), (latest.instances[-1:], _ATTEMPT, outcome_for(record))))
+            outcome = outcome_for(record)
+            reason = outcome.unlinked if isinstance(outcome, Done) else outcome.message
+            addressed += merging([*others, latest.part(0, -1)], Absorbed("merged", reason))
+            addressed.append((UUID(latest.run), (latest.instances[-1:], _ATTEMPT, outcome)))
     inbox.post(addressed)
 
 

@@ -69,6 +69,10 @@ class Record:
     def name(self) -> str:
         return f'"{self.task_id[:100]}" in {self.domain}'
 
+    def has(self, merge_id: str) -> bool:
+        position = self.required.positions.get(merge_id)
+        return position is not None and self.present[position] == HERE
+
     def missing(self) -> list[str]:
         if self.arrived == len(self.present):
             return []

@@ -10,6 +10,7 @@ import pytest
 
 from engine.places import place
 from engine.records import CANCELLED, DISCARDED, DONE, FAILED, MERGED, SKIPPED
+from engine.rerun import rerun_recall
 from engine.scope import scope
 from engine.simulation import simulate
 from engine.validation import compile_plan
@@ -21,10 +22,11 @@ GATHERERS = ("merge", "funnel")
 
 
 class Finished:
-    def __init__(self, seed, timing, races):
+    def __init__(self, seed, timing, races, rerun_of=None):
         self.plan = compile_plan(random_playbook(seed, races), CATALOG)
         restores = seed if timing % 2 else None
-        self.run = simulate(self.plan, {}, random_answers(seed, timing, races), seed=restores)
+        recall = rerun_of and rerun_recall(self.plan, rerun_of.run.reader)
+        self.run = simulate(self.plan, {}, random_answers(seed, timing, races), recall, restores)
         self.of = {task: list(self.run.reader.scan(task)) for task in self.plan.tasks}
 
     def tasks(self, *types):
@@ -83,7 +85,7 @@ def check_merges_fire_once(run):
             carriers = [one for one in members if one.status in (DONE, FAILED)]
             if not merge.type.is_batched and not statuses[CANCELLED]:
                 assert len(carriers) == 1 or (not carriers and merge.type.may_close_early), merge
-            assert merge.type.may_close_early or not statuses[DISCARDED], merge
+            assert merge.type.may_close_early or statuses[CANCELLED] or not statuses[DISCARDED], merge
             assert sum(len(one.raw_data) for one in carriers) == statuses[MERGED] + sum(
                 one.link >= 0 for one in carriers
             )
@@ -203,10 +205,12 @@ def check_concurrency(run):
 CHECKS = [value for name, value in list(globals().items()) if name.startswith("check_")]
 
 
-@pytest.mark.parametrize("races", [False, True], ids=["plain", "with races"])
-def test_joins_fire_once_on_time_and_whole(races):
+@pytest.mark.parametrize("kind", ["plain", "with races", "rerun"])
+def test_joins_fire_once_on_time_and_whole(kind):
     for seed in SEEDS:
-        run = Finished(seed, timing=seed, races=races)
+        run = Finished(seed, timing=seed, races=kind != "plain")
+        if kind == "rerun":
+            run = Finished(seed, timing=seed + 1, races=True, rerun_of=run)
         for check in CHECKS:
             try:
                 check(run)

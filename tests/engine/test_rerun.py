@@ -1,5 +1,7 @@
 """Reusing an earlier run's calls, pins and saved tests."""
 
+from itertools import chain
+
 import pytest
 
 from engine.document import Pin, SavedTest
@@ -123,6 +125,81 @@ def test_a_race_has_the_same_winner(rest):
     )
     result, calls = rerun(race, simulate(race, [2, 1, 5], out_of_order()).reader, seed=1)
     assert (calls, result.reader.results()) == ([], {"Report": [[5]]})
+
+
+def some_skip_the_call(*ending, concurrency=None, dropped=-1):
+    """Every seventh item goes straight on. Of the others, only those from 5 on come through."""
+    item, names = "$.Each.returnData", " > ".join(one["name"] for one in ending)
+    skips = {"port": "skip", "when": f"{{{{ {item} % 7 == 6 and {item} != {dropped} }}}}"}
+    comes = {"port": "on", "when": f"{{{{ {item} >= 5 and {item} != {dropped} }}}}"}
+    return plan(
+        task("Each", "unwind", items="{{ $.DataSource }}", concurrency=concurrency),
+        task("If", "condition", cases=[skips]),
+        task("Get", "call", value=[f"{{{{ {item} }}}}"]),
+        task("Keep", "condition", cases=[comes]),
+        *ending,
+        links=f"Start > Each > If:skip > {names}, If:else > Get > Keep:on > {ending[0]['name']}",
+    )
+
+
+def counted(**settings):
+    report = task("Report", "call", value="{{ $.Some.rawData }}")
+    return merge("Some", "$.Each.returnData", **settings), report
+
+
+RACES = {
+    "batch": counted(count=4, afterCount="batch"),
+    "batch by path": counted(count=3, afterCount="batch", by="Path", paths=["$.If.status"]),
+    "batch of batches": (
+        merge("Pairs", "$.Each.returnData", count=2, afterCount="batch"),
+        merge("Some", "$.Pairs.rawData", count=3, afterCount="batch"),
+        counted()[1],
+    ),
+    "batch and its last item": (
+        counted(count=5, afterCount="batch")[0],
+        task("Report", "call", value="{{ $.Each.returnData }}"),
+    ),
+    "discard": counted(count=5),
+    "cancel": counted(count=5, afterCount="cancel"),
+    "once": [task("Report", "call", value="{{ $.Each.returnData }}") | {"runMode": "once"}],
+}
+
+
+def at_once(call):
+    return Done(call.payload["value"] if call.task == "Report" else call.payload["value"][0])
+
+
+@pytest.mark.parametrize("seed", [None, 1, 2])
+@pytest.mark.parametrize("concurrency", [2, 3])
+@pytest.mark.parametrize("race", RACES)
+def test_paths_that_make_no_call_do_not_change_a_race(race, concurrency, seed):
+    racing = some_skip_the_call(*RACES[race], concurrency=concurrency)
+    first = old = simulate(racing, list(range(60)), at_once)
+    for _ in range(2):
+        old, calls = rerun(racing, old.reader, seed=seed)
+        assert (old.status, calls, old.reader.results()) == ("succeeded", [], first.reader.results())
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+def test_a_batch_that_loses_a_path_leaves_the_other_batches_alone(seed):
+    old = simulate(some_skip_the_call(*RACES["batch"], concurrency=2), list(range(45)), at_once).reader
+    result, calls = rerun(some_skip_the_call(*RACES["batch"], concurrency=2, dropped=12), old, seed=seed)
+    assert calls == ["Report"]
+    assert sorted(chain(*result.reader.results()["Report"])) == [*range(5, 12), *range(13, 45)]
+
+
+@pytest.mark.parametrize("race", ["discard", "cancel", "once"])
+def test_a_race_whose_old_winner_does_not_come_has_another(race):
+    old = simulate(some_skip_the_call(*RACES[race], concurrency=2), list(range(60)), at_once).reader
+    result, calls = rerun(some_skip_the_call(*RACES[race], concurrency=2, dropped=5), old, seed=1)
+    assert (result.status, calls.count("Report")) == ("succeeded", 1)
+    assert result.reader.results() != old.results()
+
+
+def test_a_changed_count_makes_batches_of_the_new_size():
+    old = simulate(some_skip_the_call(*RACES["batch"]), list(range(45)), at_once).reader
+    result, _ = rerun(some_skip_the_call(*counted(count=10, afterCount="batch")), old)
+    assert [len(batch) for batch in result.reader.results()["Report"]] == [10] * 4
 
 
 def test_new_calls_keep_to_the_concurrency():

@@ -296,3 +296,15 @@ def test_outcomes_pass_the_inbox_unchanged_and_shared_parts_once(stepper):
     inbox.post([(run.id, ([number], 1, one)) for number, one in enumerate(outcomes * 3)])
     assert [outcome for _, _, outcome in inbox.read(run.id)[1]] == outcomes * 3
     assert len(Inbox.objects.get().body) < 12_000
+
+
+def test_a_rerun_of_arrivals_that_waited_gets_on_though_each_commit_is_its_last(stepper, monkeypatch):
+    each = task("Each", "unwind", items="{{ $.DataSource }}", concurrency=1)
+    ids = {"taskIdPath": "$.Each.returnData", "mergeIdPath": "$.Call.status", "requiredMergeIds": "done, b"}
+    meet = task("Meet", "correlate", domain="cases", timeout=5, **ids)
+    version = publish(chain(each, task("Call", "probe"), meet, branches={"incomplete": task("Short")}))
+    first = stepper.finish(runs.start_run(version, list("wxyz")))
+    monkeypatch.setattr(slices, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(Conductor.advance, "__defaults__", (1,))
+    again = stepper.finish(runs.start_run(version, list("wxyz"), rerun_of=first), restarting=True)
+    assert (again.status, called()) == ("succeeded", list("wxyz"))

@@ -317,6 +317,50 @@ def test_a_rerun_keeps_what_was_joined_and_does_not_arrive_again(api, domain):
     assert (again["counts"], again["warnings"]) == (failed["counts"], [])
 
 
+def time_out_with_two_of_three(api, domain, rule):
+    """The version after it waits for a day, so a rerun has time."""
+    playbook = api.publish(for_each_item(domain, "a, b, c", timeout=0.1, onComplete=rule))
+    failed = api.run(playbook, {"items": [["x", "a"], ["x", "b"]]})
+    assert failed["counts"]["Meet"] == {"merged": 1, "failed": 1}
+    assert "timed out" in instances(api, failed, "Meet")[0]["reason"]
+    revision = api.get(f"/api/playbooks/{playbook}/")["revision"]
+    patient = for_each_item(domain, "a, b, c", onComplete=rule)
+    api.patch(f"/api/playbooks/{playbook}/", {"document": patient, "revision": revision})
+    api.post(f"/api/playbooks/{playbook}/publish/")
+    return playbook, failed
+
+
+def rerun_latest(api, run, wait):
+    return api.post(f"/api/runs/{run['id']}/rerun/?wait={wait}", {"from": "failed", "version": "latest"})
+
+
+def assert_the_third_part_completes(api, playbook, waiting):
+    last = only(api, api.run(playbook, {"items": [["x", "c"]]}), "Meet")
+    assert last["rawData"] == {one: ["x", one] for one in "abc"}
+    assert api.wait(waiting)["counts"]["Meet"] == {"merged": 2}
+
+
+@pytest.mark.parametrize("rule", ["delete", "ignore"])
+def test_a_rerun_after_a_timeout_brings_all_its_parts_again(api, domain, rule):
+    playbook, failed = time_out_with_two_of_three(api, domain, rule)
+    assert_the_third_part_completes(api, playbook, until_waiting(api, rerun_latest(api, failed, wait=0)))
+
+
+def test_a_rerun_fails_until_the_record_that_timed_out_is_deleted(api, domain):
+    playbook, failed = time_out_with_two_of_three(api, domain, "update")
+    again = rerun_latest(api, failed, wait=20)
+    assert again["status"] == "failed"
+    assert "Delete it on the Correlations page" in again["error"]
+    api.delete(f"/api/correlations/{records(api, domain)[0]['key']}/")
+    assert_the_third_part_completes(api, playbook, until_waiting(api, rerun_latest(api, again, wait=0)))
+
+
+def test_required_ids_that_are_equal_as_numbers_differ_as_text(api, domain):
+    playbook = api.publish(for_each_item(domain, f"{{{{ {ITEM}[2] }}}}"))
+    run = api.run(playbook, {"items": [["x", 1, [1]], ["y", 1.0, [1.0]]]})
+    assert run["counts"]["Meet"] == {"done": 2}
+
+
 def run_in_batches(api, domain, ids, items, **unwind):
     """Each item leaves its block when its arrival ends, whether that is done, merged or discarded."""
     each = task("Each", "unwind", items="{{ $.DataSource }}", **unwind)
