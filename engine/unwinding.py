@@ -47,7 +47,9 @@ class Throttle:
             place = self.in_line.popleft()
             if place.blocked:
                 place.occupy()
-                self.unwinding.flow.ready += place.blocked
+                for instance in place.blocked:
+                    if instance.is_live:
+                        self.unwinding.flow.enqueue(instance)
                 place.blocked = []
         if self.free > 0 and self.paused:
             self.unwinding.turns.append(self.paused)
@@ -165,15 +167,24 @@ class Unwinding:
 
     def admit(self, instance: Instance) -> bool:
         """Say whether an instance may start now. If not, it is queued again when its item gets a place."""
-        for place in self._places(instance):
+        places = self._places(instance)
+        for place in places:
             if not place.is_occupied:
                 if place.throttle.free <= 0:
                     if not place.blocked:
                         place.throttle.in_line.append(place)
                     place.blocked.append(instance)
+                    self._let_go(instance, places[places.index(place) + 1 :])
                     return False
                 place.occupy()
         return True
+
+    def _let_go(self, instance: Instance, later: list[Place]) -> None:
+        """It keeps only the places before the one that it waits for, so no two wait for each other."""
+        kept = [tally for tally in instance.hold if tally.waiter not in later]
+        instance.hold = [tally for tally in instance.hold if tally.waiter in later]
+        self.flow.counting.release(instance)
+        instance.hold = kept
 
     def keep_place(self, holder: Holder) -> None:
         for place in self._places(holder):
