@@ -20,7 +20,8 @@ class Winners:
     """Paths that reached a Merge's count together, or the one that ran a `once` task."""
 
     size: int
-    batch: int | None = None
+    number: int
+    """Which batch they were, or 0."""
 
 
 class Recall:
@@ -39,6 +40,10 @@ class Recall:
     def winners(self, arrival: Instance) -> tuple[Winners | None, int]:
         """Those that it won with, and its position among them."""
         return None, 0
+
+    def last_batch(self, merge: Task) -> int:
+        """The highest number that a batch of it had."""
+        return 0
 
     def time(self, instance: Instance) -> int | None:
         """What `now()` should give in this instance, if not the present."""

@@ -1,6 +1,7 @@
 """A new run that reuses what an earlier one did."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from functools import cached_property
 
 from engine.attempts import was_carried_out
@@ -50,18 +51,24 @@ class _Rerun(Recall):
         if task.name not in self.by_place:
             found = self.by_place[task.name] = defaultdict(list)
             for one in self.old.scan(before, 1 << DONE | 1 << MERGED | 1 << DISCARDED):
-                if was_carried_out(one) and not self._was_merged_into_failure(one):
+                if was_carried_out(one) and not self._was_left_by_failure(one):
                     found[place(one, self.plan)].append(one)
         return self.by_place[task.name].get(place(instance, self.old.plan), [])
 
-    def _was_merged_into_failure(self, old: Instance) -> bool:
-        """The arrival that failed will come again, and would wait in vain for this one."""
-        return old.status == MERGED and old.get("reason") in self._failures_at_joins
+    def _was_left_by_failure(self, old: Instance) -> bool:
+        """Whether it came to a meeting that ended short. The arrival that failed will wait for it again."""
+        if old.status == DONE or not old.get("reason") or not self._failed_meetings:
+            return False
+        return self._meeting_of(old) in self._failed_meetings
 
     @cached_property
-    def _failures_at_joins(self) -> set[str]:
+    def _failed_meetings(self) -> set[Hashable]:
         joins = [one for one in self.old.plan.tasks if one.type.is_join and isinstance(one.type, OutsideTask)]
-        return {one.get("error")["message"] for join in joins for one in self.old.scan(join, 1 << FAILED)}
+        return {self._meeting_of(one) for join in joins for one in self.old.scan(join, 1 << FAILED)} - {None}
+
+    def _meeting_of(self, old: Instance) -> Hashable:
+        kind, inputs = self.old_types[old.task.type], _inputs(old, old.now, self.old_types)
+        return None if kind is None or inputs is MISSING else kind.meeting(inputs)
 
     def _follows_new_call(self, instance: Instance) -> bool:
         known = self.follows_new_call
@@ -92,6 +99,9 @@ class _Rerun(Recall):
 
     def winners(self, arrival: Instance) -> tuple[Winners | None, int]:
         return self.old_races.winners(arrival)
+
+    def last_batch(self, merge: Task) -> int:
+        return self.old_races.last_batch(merge)
 
     def time(self, instance: Instance) -> int | None:
         twin = self._twin(instance) if instance.task in self.reads_time else None

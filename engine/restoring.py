@@ -29,7 +29,7 @@ def restore_flow(flow: Flow, stored: Stored) -> None:
         if gate := flow.gates[task.index]:
             for instance in live:
                 if instance.get("aside"):
-                    flow.races.set_aside(gate, instance)
+                    gate.set_aside(instance)
             live = gate.restore([one for one in live if not one.get("aside")], notes[task.index])
         for instance in live:
             flow.attempts.restore(instance)

@@ -140,6 +140,8 @@ class Explainer:
             due, count = self._limits.get(group, (None, None))
             expected = None if kind.group_by == "Path" else self._expected(task, arrived, holders)
             expected = min(count, expected or count) if count and kind.is_batched else count or expected
+            if count and arrived >= count:
+                expected = None  # Only in a rerun, which keeps paths for the batches that they were in.
         here = f"{arrived:,} of {expected:,} here" if expected else f"{arrived:,} here"
         summary = "; ".join([here, *map(_phrase, live)])
         answer = {"summary": summary, "arrived": arrived, "expected": expected, "live": live, "deadline": due}

@@ -16,16 +16,27 @@ class Gate:
         self.flow, self.task = flow, task
         self.ledger, self.counting = flow.ledger, flow.counting
         self.repeats_races = flow.recall is not None and flow.recall.has_winners(task)
-        """If so, arrivals go to `flow.races`, and come back through `take_in`."""
+        """If so, arrivals are set aside."""
 
     def arrive(self, path: Node, link: Link, order: Order) -> None:
         raise NotImplementedError
 
+    def set_aside(self, instance: Instance) -> None:
+        """It comes back through `let_in`."""
+        self.hold_aside(instance)
+        self.flow.races.keep(self, instance)
+
     def hold_aside(self, instance: Instance) -> None:
-        """Count an arrival that is set aside as still to come."""
+        """Later joins count it as still to come."""
+        instance.note(aside=True)
         self.counting.take(instance, self.task.idle_watches, instance)
 
-    def take_in(self, instance: Instance) -> None:
+    def take_back(self, instance: Instance) -> None:
+        instance.forget("aside")
+        self.ledger.touched.append(instance)
+        self.counting.release(instance)
+
+    def let_in(self, instance: Instance) -> None:
         raise NotImplementedError
 
     def receive(self, marker: Marker, link: Link) -> bool:

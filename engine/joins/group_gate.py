@@ -60,30 +60,30 @@ class GroupGate(Gate):
             instance = self.ledger.create(self.task, path, link.index, order)
             instance.status = WAITING
             if self.repeats_races:
-                self.flow.races.set_aside(self, instance)
+                self.set_aside(instance)
             else:
-                self._add_member(group, instance)
+                self.add_member(group, instance)
 
-    def _add_member(self, group: Group, instance: Instance) -> None:
+    def add_member(self, group: Group, instance: Instance) -> None:
         group.members.append(instance)
         if self.holds_by_path or not group.hold:
             self.hold(group)
         if self.kind.may_close_early:
-            self._keep_time(group)
+            self.keep_time(group)
             self.joined(group, instance.parent)
 
-    def hold_aside(self, instance: Instance) -> None:
+    def set_aside(self, instance: Instance) -> None:
         self.counting.take(instance, [self.watch], instance.parent)
-        super().hold_aside(instance)
+        super().set_aside(instance)
 
-    def take_in(self, instance: Instance) -> None:
+    def let_in(self, instance: Instance, group: Group | None = None) -> None:
         """Its group may have gone on while it was set aside."""
-        group = self.group_of(instance.parent)
+        group = group or self.group_of(instance.parent)
         assert group is not None
         if group.ending:
             self.flow.mark(instance, DISCARDED, _TOO_LATE)
         else:
-            self._add_member(group, instance)
+            self.add_member(group, instance)
 
     def hold(self, group: Group) -> None:
         """An open group stands for the path that will leave it."""
@@ -92,7 +92,7 @@ class GroupGate(Gate):
             if self.kind.is_batched and group.first_marker and group.members:
                 self.counting.take(group, watches, group.first_marker.path)
 
-    def _keep_time(self, group: Group) -> None:
+    def keep_time(self, group: Group) -> None:
         if self.task.spec.deadline and group.deadline is None:
             group.deadline = after(self.ledger.now, self.task.spec.deadline)
             self.flow.unsaved[group] = None
@@ -125,7 +125,7 @@ class GroupGate(Gate):
             if not group.members or self.kind.is_batched:
                 self.hold(group)
             if self.kind.may_close_early:
-                self._keep_time(group)
+                self.keep_time(group)
                 self.joined(group, marker.path)
 
     def close_early(self, group: Group, ending: Ending) -> None:

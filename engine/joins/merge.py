@@ -1,37 +1,57 @@
 """Merge: how its count, timeout and failures end a group."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from engine.counting import Closure
 from engine.expressions import ExpressionError
+from engine.graph import Task
 from engine.joins.gathering import failures_in_words
 from engine.joins.group import Ending, Group
 from engine.joins.group_gate import Firing, GroupGate
+from engine.joins.old_batches import OldBatches
 from engine.lineage import Instance, Node
 from engine.routes import only_feeding
 from engine.task_types.merge import Merge
 from engine.timers import after
 from engine.values import dumps
 
+if TYPE_CHECKING:
+    from engine.flow import Flow
+
 
 class MergeGate(GroupGate):
     kind: Merge
 
+    def __init__(self, flow: Flow, task: Task) -> None:
+        super().__init__(flow, task)
+        self.old_batches = OldBatches(self) if self.repeats_races and self.kind.is_batched else None
+
+    def set_aside(self, instance: Instance) -> None:
+        if self.old_batches:
+            self.old_batches.keep(instance)
+        else:
+            super().set_aside(instance)
+
     def joined(self, group: Group, path: Node) -> None:
         if not group.firings and len(group.members) <= 1:
-            self._read_limits(group, path)
+            self.read_limits(group, path)
         if group.count is None or len(group.members) < group.count:
             return
         if not self.kind.is_batched:
             self.close_early(group, "count")
             return
+        members, group.members = group.members, []
+        taken = max(group.firings, self.old_batches.last_number if self.old_batches else 0)
+        self.send_batch(group, members, taken + 1)
+        self.reopen_after_batch(group)
+
+    def send_batch(self, group: Group, members: list[Instance], number: int) -> None:
         batch = Group(self, group.tally, group.sample)
-        batch.members, batch.key, batch.problem, group.members = group.members, group.key, group.problem, []
-        batch.firings = batch.members[-1].get("oldBatch") or group.firings + 1
-        group.firings = max(group.firings, batch.firings)
+        batch.members, batch.key, batch.problem, batch.firings = members, group.key, group.problem, number
+        group.firings = max(group.firings, number)
         self.flow.unsaved[group] = None
         self.hold(batch)
-        self.reopen_after_batch(group)
         self.flow.agenda.append(partial(self.fire, batch, "count"))
 
     def reopen_after_batch(self, group: Group) -> None:
@@ -40,7 +60,7 @@ class MergeGate(GroupGate):
         else:
             self.counting.release(group)
 
-    def _read_limits(self, group: Group, path: Node) -> None:
+    def read_limits(self, group: Group, path: Node) -> None:
         """Render `count` and `timeout`. A marker's path may lack the data, so the first arrival decides."""
         try:
             group.count = self.kind.count(path)
@@ -51,6 +71,16 @@ class MergeGate(GroupGate):
             if group.members:
                 group.problem = str(error)
         self.flow.unsaved[group] = None
+
+    def close_early(self, group: Group, ending: Ending) -> None:
+        if self.old_batches:
+            self.old_batches.give_up(group)
+        super().close_early(group, ending)
+
+    def close(self, group: Group) -> None:
+        if self.old_batches:
+            self.old_batches.give_up(group)
+        super().close(group)
 
     def let_go(self, group: Group) -> None:
         closure = Closure()
@@ -68,7 +98,8 @@ class MergeGate(GroupGate):
 
     def carry_on(self, group: Group, members: list[Instance], ending: Ending) -> None:
         if members and (group.key is not None or self.kind.is_batched):
-            batch = group.firings + (ending != "count") if self.kind.is_batched else None
+            # What is left over has no number, as in a rerun it may follow more batches or fewer.
+            batch = group.firings if self.kind.is_batched and ending == "count" else None
             members[-1].note(group=dumps([group.key, batch]))
         if ending == "count":
             members[-1].note(members=[member.id for member in members])
@@ -93,4 +124,4 @@ class MergeGate(GroupGate):
         if group.due and not group.ending:
             self.close_at(group, group.due, "timeout")
         if self.kind.may_close_early and group.members and not group.firings:
-            self._read_limits(group, group.members[0].parent)
+            self.read_limits(group, group.members[0].parent)

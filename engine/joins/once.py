@@ -25,11 +25,15 @@ class OnceGate(Gate):
             return
         instance = self.ledger.create(self.task, path, link.index, order)
         if self.repeats_races:
-            self.flow.races.set_aside(self, instance)
+            self.set_aside(instance)
         else:
-            self.take_in(instance)
+            self.let_in(instance)
 
-    def take_in(self, instance: Instance) -> None:
+    def take_back(self, instance: Instance) -> None:
+        self._entered  # noqa: B018  Read after this, it would count the arrival as one that ran.
+        super().take_back(instance)
+
+    def let_in(self, instance: Instance) -> None:
         if (entry := self._entry(instance.parent)) in self._entered:
             self.flow.mark(instance, DISCARDED, _TOO_LATE)
         else:

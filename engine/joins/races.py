@@ -1,4 +1,4 @@
-"""In a rerun, the same paths reach a count together or win a `once`, in whatever order they now arrive."""
+"""In a rerun, the same paths win at a Merge's count or at a `once`, in whatever order they now arrive."""
 
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING
@@ -15,13 +15,11 @@ class Races:
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
         self.aside: dict[Gate, dict[Winners | None, list[tuple[int, Instance]]]] = {}
-        """Arrivals that their gates have not taken in yet. Those under None won nothing before."""
+        """Arrivals that their gates have not let in yet. Those under None won nothing before."""
 
-    def set_aside(self, gate: Gate, instance: Instance) -> None:
+    def keep(self, gate: Gate, instance: Instance) -> None:
         """Keep it until all that it won with have come."""
         assert self.flow.recall is not None
-        instance.note(aside=True)
-        gate.hold_aside(instance)
         winners, position = self.flow.recall.winners(instance)
         by_winners = self.aside.setdefault(gate, {})
         together = by_winners.setdefault(winners, [])
@@ -31,10 +29,7 @@ class Races:
             if not by_winners:
                 del self.aside[gate]
             # The last carries on, and later tasks see its playbook data.
-            in_old_order = [one for _, one in sorted(together, key=itemgetter(0))]
-            if winners.batch:
-                in_old_order[-1].note(oldBatch=winners.batch)
-            self._let_in(gate, in_old_order)
+            self._let_in(gate, [one for _, one in sorted(together, key=itemgetter(0))])
 
     def let_in_rest(self) -> None:
         """Nothing more can be reused. One gate at a time, as what leaves it may be a later one's winner."""
@@ -45,7 +40,5 @@ class Races:
     def _let_in(self, gate: Gate, instances: list[Instance]) -> None:
         for instance in instances:
             if instance.is_live:
-                self.flow.counting.release(instance)
-                gate.take_in(instance)
-                instance.forget("aside")
-                self.flow.ledger.touched.append(instance)
+                gate.take_back(instance)
+                gate.let_in(instance)

@@ -1,6 +1,6 @@
 """What every task type declares."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -105,6 +105,10 @@ class OutsideTask[C: Config](TaskType[C]):
     def inputs(self, data: PlaybookData) -> Json:
         """All that its outcome depends on. A rerun reuses a call only if this is the same."""
         return self.payload(data)
+
+    def meeting(self, inputs: Json) -> Hashable:
+        """For a join: what the arrivals that wait for each other have in common."""
+        return None
 
 
 class OutsideTypes(dict[TaskType[Any], OutsideTask[Any] | None]):

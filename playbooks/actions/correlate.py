@@ -104,6 +104,10 @@ class Correlate(StoredAction[CorrelateConfig]):
         terms, task_id, merge_id, element = self._readers
         return [terms(data), task_id(data), merge_id(data), element(data) if element else MISSING]
 
+    def meeting(self, inputs: Json) -> tuple[str, str]:
+        (domain, *_), task_id, *_ = inputs
+        return domain, task_id
+
     @cached_property
     def _readers(self) -> tuple[Reading, Reading, Reading, Reading | None]:
         assert self._is_for_one_run, "What is remembered of one run's input must not reach another"

@@ -31,7 +31,7 @@ def merging(arrivals: Iterable[Arrivals], merged: Absorbed = MERGED) -> list[tup
 def _end_waits(ending: list[Record], outcome_for: Callable[[Record], Done | Failed]) -> None:
     """The latest arrival that waits gets the outcome, and the others are merged into it.
 
-    Their reason is its message if it fails, by which a rerun knows to bring them again.
+    They get a reason, by which a rerun tells them from the parts of a record that completed.
     """
     addressed: list[tuple[UUID, Delivery]] = []
     for record in ending:

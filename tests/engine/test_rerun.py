@@ -196,6 +196,50 @@ def test_a_race_whose_old_winner_does_not_come_has_another(race):
     assert result.reader.results() != old.results()
 
 
+def test_a_task_that_is_put_before_the_merge_leaves_its_batches_alone():
+    batches = RACES["batch"]
+    old = simulate(some_skip_the_call(*batches, concurrency=2), list(range(45)), at_once).reader
+    assert rerun(some_skip_the_call(task("Tidy"), *batches, concurrency=2), old)[1] == []
+
+
+def pairs_of(value, report, concurrency=None):
+    return plan(
+        task("Each", "unwind", items="{{ $.DataSource }}", concurrency=concurrency),
+        task("Get", "call", value=[value]),
+        merge("Some", "$.Each.returnData", count=2, afterCount="batch"),
+        task("Report", "call", value=report),
+    )
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+def test_a_batch_waits_for_a_path_whose_call_is_made_again(seed):
+    item, batch = "$.Each.returnData", "{{ $.Some.rawData }}"
+    old = simulate(pairs_of(f"{{{{ {item} }}}}", batch, 1), list(range(9)), at_once).reader
+    _, calls = rerun(pairs_of(f"{{{{ 99 if {item} == 3 else {item} }}}}", batch, 1), old, seed=seed)
+    assert calls == ["Get"]
+
+
+def test_a_new_batch_is_not_taken_for_an_old_one():
+    before, after = (pairs_of(f"{{{{ $.Each.returnData + {n} }}}}", "Always this") for n in (0, 10))
+    old = simulate(before, list(range(6)), out_of_order(down_for=(0, 1))).reader
+    called = []
+
+    def lowest_first(call):
+        called.append(call.task)
+        return call.payload["value"][0] if call.task == "Get" else 0, Done()
+
+    simulate(after, list(range(6)), lowest_first, rerun_recall(after, old))
+    assert called == ["Get"] * 6 + ["Report"]
+
+
+def test_two_unwinds_that_meet_do_not_wait_for_each_others_places():
+    unwinds = [task(name, "unwind", items=[0, 1, 2, 3], concurrency=1) for name in "ABC"]
+    both = task("Get", "call", value=["{{ $.A.returnData }}"], runMode="waitForAll")
+    meeting = plan(*unwinds, both, task("End"), links="Start > A > Get, Start > B > Get, B > C > End")
+    old = simulate(meeting, None, out_of_order(down_for=(1,))).reader
+    assert {rerun(meeting, old, seed=seed)[0].status for seed in range(10)} == {"succeeded"}
+
+
 def test_a_changed_count_makes_batches_of_the_new_size():
     old = simulate(some_skip_the_call(*RACES["batch"]), list(range(45)), at_once).reader
     result, _ = rerun(some_skip_the_call(*counted(count=10, afterCount="batch")), old)

@@ -9,7 +9,7 @@ from engine.simulation import simulate
 from engine.validation import compile_plan
 from playbooks.actions.correlate import CorrelateConfig
 from playbooks.catalog import catalog
-from tests.support.documents import merge, playbook, task
+from tests.support.documents import delay, merge, playbook, task
 from tests.support.server import eventually
 from tests.waits.helpers import chain, instances, only, refusal, start_waiting, status, unique, until_waiting
 
@@ -353,6 +353,19 @@ def test_a_rerun_fails_until_the_record_that_timed_out_is_deleted(api, domain):
     assert "Delete it on the Correlations page" in again["error"]
     api.delete(f"/api/correlations/{records(api, domain)[0]['key']}/")
     assert_the_third_part_completes(api, playbook, until_waiting(api, rerun_latest(api, again, wait=0)))
+
+
+def test_a_rerun_brings_the_part_that_came_after_the_timeout(api, domain):
+    document = for_each_item(domain, timeout=0.1)
+    each, meet = document["tasks"][-2:]
+    failed = api.run(
+        api.publish(chain(each, delay(f"{{{{ {ITEM}[2] }}}}"), meet)),
+        {"items": [["x", "a", 0], ["x", "b", 2]]},
+    )
+    assert failed["counts"]["Meet"] == {"failed": 1, "discarded": 1}
+    api.delete(f"/api/correlations/{records(api, domain)[0]['key']}/")
+    again = api.post(f"/api/runs/{failed['id']}/rerun/?wait=20", {"from": "failed"})
+    assert again["counts"]["Meet"] == {"merged": 1, "done": 1}
 
 
 def test_required_ids_that_are_equal_as_numbers_differ_as_text(api, domain):
