@@ -255,6 +255,8 @@ class Flow:
         path = (
             self._cancel(holder, closure) if isinstance(holder, Instance) else holder.cancel(closure.reason)
         )
+        if path is None:
+            return
         if closure.cause:
             send(self, Marker(path, path.order, closure.cause), holder.task)
         self.counting.release(holder)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from engine.counting import Tally
-from engine.graph import Link
+from engine.graph import Link, Watch
 from engine.joins.gathering import pick
 from engine.joins.group import Group
 from engine.joins.keys import Keys
@@ -20,10 +20,17 @@ class HeldMarker:
     def __init__(self, gate: PathMergeGate, marker: Marker) -> None:
         self.task, self.marker = gate.task, marker
         self.hold: list[Any] | tuple[()] = ()
-        gate.counting.take(self, gate.task.idle_watches, marker.path)
+        gate.counting.take(self, [self._as_marker(watch) for watch in gate.task.idle_watches], marker.path)
 
-    def cancel(self, reason: str) -> Node:
-        return self.marker.path
+    def _as_marker(self, watch: Watch) -> Watch:
+        """A Merge by Task counts a marker that went through its task, though the marker's path lacks it."""
+        merge = watch.owner
+        if watch is merge.watch and merge.named and self.marker.through & merge.named.bit:
+            return merge.marker_watch or watch
+        return watch
+
+    def cancel(self, reason: str) -> None:
+        """It is not work, so it stays. The group that it may come to must not be forgotten before then."""
 
 
 class Groups:

@@ -291,3 +291,31 @@ def test_a_loop_that_nests_its_own_data_fails_and_says_so(seed):
     tasks, links = loop({"before": "{{ $.Split.returnData.previous }}"}, dataJsonPath="$.Step.returnData")
     (join,) = instances(run(*tasks, links=links, seed=seed), "Join")
     assert "nested more than 200 levels" in join["error"]["message"]
+
+
+def test_a_funnel_fails_once_though_the_failure_also_comes_through_a_merge_by_path(seed):
+    result = run(
+        task("Each", "unwind", items=[0, 1]),
+        task("Check", "fail", message="No"),
+        merge("ByValue", by="Path", paths=["$.Each.index"]),
+        task("All", "funnel", unwind="Each"),
+        task("Alert"),
+        links="Start > Each > Check > ByValue > All, Check > All:error > Alert",
+        seed=seed,
+    )
+    assert (counts(result, "All"), counts(result, "Alert")) == ({"failed": 1}, {"done": 1})
+
+
+def test_a_merge_by_task_waits_for_a_failure_that_a_merge_by_path_holds(seed):
+    result = run(
+        task("Check", "fail", message="No"),
+        task("Named"),
+        merge("ByValue", by="Path", paths=["$.Start.status"]),
+        WORK | {"config": {"value": 5}},
+        task("Keep", "condition", cases=[{"port": "yes", "when": "{{ false }}"}]),
+        merge("All", by="Task", taskName="Named", onFailure="continue"),
+        links="Start > Check > Named > ByValue > All, Named > All, Start > Work > Keep:yes > ByValue",
+        outside=after_its_value,
+        seed=seed,
+    )
+    assert counts(result, "All") == {"done": 1}

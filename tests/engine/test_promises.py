@@ -28,6 +28,10 @@ class Finished:
         recall = rerun_of and rerun_recall(self.plan, rerun_of.run.reader)
         self.run = simulate(self.plan, {}, random_answers(seed, timing, races), recall, restores)
         self.of = {task: list(self.run.reader.scan(task)) for task in self.plan.tasks}
+        self.can_cancel = any(
+            task.spec.type == "funnel" or task.spec.config.get("afterCount") == "cancel"
+            for task in self.plan.tasks
+        )
 
     def tasks(self, *types):
         return [task for task in self.plan.tasks if task.spec.type in types]
@@ -83,9 +87,11 @@ def check_merges_fire_once(run):
         for members in run.groups(merge).values():
             statuses = Counter(one.status for one in members)
             carriers = [one for one in members if one.status in (DONE, FAILED)]
-            if not merge.type.is_batched and not statuses[CANCELLED]:
+            # A group that only a marker had opened leaves no instance when it is cancelled.
+            was_cancelled = statuses[CANCELLED] or (run.can_cancel and statuses.keys() == {DISCARDED})
+            if not merge.type.is_batched and not was_cancelled:
                 assert len(carriers) == 1 or (not carriers and merge.type.may_close_early), merge
-            assert merge.type.may_close_early or statuses[CANCELLED] or not statuses[DISCARDED], merge
+            assert merge.type.may_close_early or was_cancelled or not statuses[DISCARDED], merge
             assert sum(len(one.raw_data) for one in carriers) == statuses[MERGED] + sum(
                 one.link >= 0 for one in carriers
             )
