@@ -265,8 +265,9 @@ class _Watches:
         found, pending = 0, [link.target for link in unwind.by_port.get("next", ())]
         while pending:
             task = pending.pop()
-            keeps_item = not task.resets_scope or (
-                task.scope_root and task.scope_root.bit & unwind.descendants
+            # A block that an item has entered stays that item's, whatever a Merge inside it goes by.
+            keeps_item = not task.resets_scope or any(
+                root and root.bit & unwind.descendants for root in (task.scope_root, task.block)
             )
             if keeps_item and task.bit & unwind.descendants & ~found:
                 found |= task.bit

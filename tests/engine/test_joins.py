@@ -319,3 +319,16 @@ def test_a_merge_by_task_waits_for_a_failure_that_a_merge_by_path_holds(seed):
         seed=seed,
     )
     assert counts(result, "All") == {"done": 1}
+
+
+def test_an_items_block_keeps_its_place_after_a_merge_by_the_unwind(seed):
+    inside = merge("Own", by="Task Instance", taskName="Each"), WORK
+    result = run(
+        task("Each", "unwind", items=[2, 2, 2], concurrency=1),
+        task("Split", "split"),
+        *(one | {"inside": "Split"} for one in inside),
+        task("Join", "join", split="Split"),
+        outside=after_its_value,
+        seed=seed,
+    )
+    assert [one["startedAt"] - EPOCH for one in instances(result, "Work")] == [0, 2000, 4000]
