@@ -134,7 +134,8 @@ def test_a_rerun_that_cannot_be_matched_names_the_task(page, server, service, co
 
 
 def test_the_socket_is_cut_and_comes_back(page, server, complaints):
-    complaints.allow("ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket connection")
+    # Which network error a request gets depends on how far it was when the server died.
+    complaints.allow("net::ERR_|WebSocket connection")
     run = start(server, delays(), {"items": [0, HOUR]}, wait=0)
     page.goto(f"/runs/{run['id']}")
     expect(task(page, "Hold").locator("[data-status=waiting]")).to_have_text("1")
