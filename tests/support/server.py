@@ -3,11 +3,14 @@
 import http.client
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -160,9 +163,15 @@ class Server(Process):
         log = self.folder / f"serve-{self.port}.log"
         super().__init__([*PROGRAM, "serve", "--port", self.port], log, environment(folder, env))
         self.url, self.token = f"http://127.0.0.1:{self.port}", None
-        if admin:
-            self.cli("user", "add", ADMIN, "--role", "admin", "--password-stdin", input=PASSWORD)
-            self.token = self.cli("token", "create", ADMIN)
+        if admin and "ANABRANCH_DATABASE_URL" in self.env:
+            self.add_admin()
+        elif admin:
+            prepared, self.token = _data_with_admin()
+            shutil.copytree(Path(prepared.name, "data"), self.folder / "data")
+
+    def add_admin(self):
+        self.cli("user", "add", ADMIN, "--role", "admin", "--password-stdin", input=PASSWORD)
+        self.token = self.cli("token", "create", ADMIN)
 
     def cli(self, *words, input=None):
         done = subprocess.run([*PROGRAM, *words], env=self.env, input=input, capture_output=True, text=True)
@@ -184,3 +193,12 @@ class Server(Process):
 
     def __exit__(self, *_):
         self.stop()
+
+
+@cache
+def _data_with_admin():
+    """A folder for each server to copy, and its token. Migrating and hashing a password take seconds."""
+    folder = tempfile.TemporaryDirectory(prefix="anabranch-prepared-")
+    server = Server(folder.name, admin=False)
+    server.add_admin()
+    return folder, server.token
